@@ -9,7 +9,7 @@ from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 from .units import Unit
 
-Procedure = Callable[[Unit, Declared], None]
+Play = Callable[[Unit, Declared], None]
 
 
 class Action(Struct, frozen=True):
@@ -19,7 +19,7 @@ class Action(Struct, frozen=True):
     its own will, such as a routing one. `offered` says whether to suggest it for a unit.
     """
 
-    run: Procedure
+    run: Play
     rule: Rule
     phases: tuple[str, ...]
     offered: Callable[[Unit], object]
@@ -37,10 +37,10 @@ class Declarations(declarations.Declarations):
         offered: Callable[[Unit], object] = lambda _: False,
         reaction: bool = False,
         forced: bool = False,
-    ) -> Callable[[Procedure], Procedure]:
+    ) -> Callable[[Play], Play]:
         """Decorates the function that carries out an action."""
 
-        def register(run: Procedure) -> Procedure:
+        def register(run: Play) -> Play:
             self.add_action(verb, form or Verb(), Action(run, rule, phases, offered, reaction, forced))
             return run
 

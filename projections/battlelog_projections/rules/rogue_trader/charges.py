@@ -93,7 +93,7 @@ def _may_run(unit: Unit) -> bool:
 def _runs(unit: Unit, declared: Declared) -> None:
     ctx, charger = unit.ctx, Unit(unit.ctx, declared.target)
     check_reaction(unit, charger, declared)
-    if all(notes.has_shot(ctx, model.name) for model in unit.acting):
+    if all(unit.surely_shot([model]) for model in unit.acting):
         ctx.fault(citations.CHARGED, f"{unit.logged_name} cannot both stand and fire and run away.")
     go(unit, declared, citations.CHARGED, 2)
     if unit.named_model and len(unit.alive) > 1:

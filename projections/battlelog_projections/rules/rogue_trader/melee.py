@@ -1,7 +1,6 @@
 """Hand-to-hand combat: who strikes, in what order and with what, and breaking off."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -88,7 +87,7 @@ def _blows_of(unit: Unit, model: Model, declared: Declared) -> Iterator[Blow]:
         used = f"{declared.verb} {weapon.name if natural else hand}"
         most = int(weapon.figure("attacks") or 1) if natural else attacks
         allowed = 1 if declared.verb == STRIKES else min(most, _MAX_ATTACKS)
-        yield from [Blow(model, weapon, used, penalties)] * unit.unspent(model, used, allowed)
+        yield from [Blow(model, weapon, used, penalties)] * unit.unspent(model, used, weapon, allowed)
         if declared.verb == STRIKES:
             return
 
@@ -206,35 +205,36 @@ def _may_strike(unit: Unit) -> bool:
 def _fights(unit: Unit, declared: Declared) -> None:
     """Unless the line counts its models, as many strike as it has dice for."""
     ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
-    blows, victims, solid = _blows(unit, declared), wounding.Victims(target), target.can(Can.BUILDING)
-    if not solid:
+    blows, victims, building = _blows(unit, declared), wounding.Victims(target), target.can(Can.BUILDING)
+    if not building:
         _check_contact(unit, target, declared, blows)
     for foe in target.foes:
         notes.WAS_IN_CONTACT.mark(ctx, target.name, foe.name)
     ctx.missed, following = True, _follows_up(unit)
     for index, blow in enumerate(blows):
-        dice = ctx.dice_left(vocabulary.WOUND if solid else vocabulary.HIT)
+        dice = ctx.dice_left(vocabulary.WOUND if building else vocabulary.HIT)
         if index and dice == 0 and not declared.fact(vocabulary.MODELS):
             break
         _wield(unit, blow)
-        if declared.verb == FIGHTS and not solid:
+        if declared.verb == FIGHTS and not building:
             notes.STRUCK.mark(ctx, blow.striker.name)
         victim, by = victims.next, blow.striker.name
-        to_hit = None if solid else _to_hit(unit, blow, victim, declared, following=following)
+        to_hit = None if building else _to_hit(unit, blow, victim, declared, following=following)
         if to_hit is None or wounding.scores_hit(ctx, citations.BLOWS, to_hit, by, target.logged_name):
             ctx.missed, spent = False, victims.spent
             wounded, lost = victims.strike(_hit(ctx, blow))
-            if declared.verb == FIGHTS and not solid and not spent:
+            if declared.verb == FIGHTS and not building and not spent:
                 counts = wounded and ctx.setting(vocabulary.COMBAT_WOUNDS) == "before saves"
                 _score(unit, blow, victim, max(lost, counts))
-        ctx.checkpoint(partial(tuple, (index,)))
+        wounding.checkpoint(ctx, index)
     morale.test_if_logged(unit if morale.margin(unit) < 0 else target)
 
 
 def _wield(unit: Unit, blow: Blow) -> None:
+    """Uses up one attack, and checks that its weapon can make it."""
     ctx, weapon = unit.ctx, blow.weapon
     ctx.current_weapon = weapon.use
-    unit.spend(blow.striker, blow.hand)
+    unit.spend(blow.striker, blow.hand, weapon)
     for name in weapon.unknown:
         ctx.unsupported(name)
     if not weapon.can(Can.CLOSE) and not weapon.can(Can.NATURAL):

@@ -28,6 +28,7 @@ _CLEARANCE = 4
 
 
 def allowance(ctx: Context, model: Model) -> float:
+    """The inches of a model's normal move, after encumbrance, damage and conditions."""
     inches = max(characteristic(ctx, model, "M") - model.burden, 0)
     if model.machine and ctx.has(model.name, vocabulary.UNCOORDINATED):
         inches = ctx.number(PACE, citations.SPECIAL, model.name)
@@ -41,6 +42,7 @@ def reach(ctx: Context, model: Model, declared: Declared, pace: int = 1) -> floa
     difficult, very, obstacles, turns, _ = ground
     halves = obstacles + bool(declared.fact(DOOR)) + notes.HALF_MOVES.get(ctx, model.name)
     left = full * pace - halves * full / 2 - max(turns - 1, 0) / 2
+    # The inches of its move that an inch of difficult, and of very difficult, ground costs.
     rates = (1.5, 2.5) if model.can(Can.LONG_LEGS) else (4, 8) if model.can(Can.SHORT_LEGS) else (2, 4)
     spare = left - difficult * rates[0] - very * rates[1]
     open_ground = max((declared.distance or 0) - difficult - very, 0)
@@ -56,6 +58,7 @@ def movers(unit: Unit, declared: Declared) -> list[Model]:
 
 
 def travel(unit: Unit, models: Sequence[Model], inches: float, rule: Rule) -> None:
+    """Records that the models have moved, with no check of the distance."""
     ctx = unit.ctx
     moved = ctx.rules_state.moved
     ctx.rules_state.moved = moved | {m.name: moved.get(m.name, 0) + inches for m in models}
@@ -117,12 +120,11 @@ def _moves(unit: Unit, declared: Declared) -> None:
 
 
 def _why_no_reserve_move(unit: Unit, declared: Declared) -> str | None:
-    """Why it cannot make a reserve move, if it cannot."""
     ctx, models = unit.ctx, movers(unit, declared)
     near = (declared.number(name) for name in (vocabulary.ENEMY, ROUTERS))
     reasons = {
         "this game has no reserve moves": ctx.setting(vocabulary.RESERVES_ALLOWED) == "off",
-        "it shot this turn": any(notes.has_shot(ctx, model.name) for model in models),
+        "it shot this turn": unit.surely_shot(models),
         "it fought this turn": not unit.foes and all(notes.STRUCK.get(ctx, m.name) for m in models),
         "it is hiding": unit.has(vocabulary.HIDING),
         "it is in cover": declared.fact(IN_COVER) or unit.first.name in ctx.rules_state.aboard,
@@ -159,7 +161,7 @@ def _may_hide(unit: Unit) -> bool:
 def _hides(unit: Unit, _: Declared) -> None:
     ctx = unit.ctx
     if ctx.rules_state.side == unit.side:
-        if any(notes.has_shot(ctx, m.name) for m in unit.acting):
+        if unit.surely_shot(unit.acting):
             ctx.fault(citations.HIDING, f"{unit.logged_name} fired this turn, and cannot hide.")
         if any(notes.ACTED.get(ctx, RESERVE_MOVES, m.name) for m in unit.acting):
             ctx.fault(citations.HIDING, f"{unit.logged_name} made a reserve move this turn, and cannot hide.")
@@ -167,12 +169,15 @@ def _hides(unit: Unit, _: Declared) -> None:
 
 
 def spend_half(unit: Unit, rule: Rule) -> None:
+    """Uses up half of the move of those acting. It costs nothing during the set-up."""
     ctx = unit.ctx
-    for model in unit.acting if ctx.rules_state.round else ():
+    if not ctx.rules_state.round:
+        return
+    for model in unit.acting:
         notes.HALF_MOVES.add(ctx, model.name)
         notes.MOVED.mark(ctx, model.name)
     first = unit.first
-    if ctx.rules_state.round and not first.lifeless:
+    if not first.lifeless:
         left = allowance(ctx, first) * (1 - notes.HALF_MOVES.get(ctx, first.name) / 2)
         if min(ctx.rules_state.moved.get(m.name, 0) for m in unit.acting) > charts.round_up_to_half(left):
             ctx.fault(rule, f"That takes half a move, which {unit.logged_name} does not have left.")
@@ -254,13 +259,14 @@ def _pursues(unit: Unit, declared: Declared) -> None:
         )
 
 
-@declare.action("follows up", citations.PURSUIT, form=_MOVE, reaction=True, forced=True)
-@declare.action("is pushed back", citations.PURSUIT, form=_MOVE, reaction=True, forced=True)
+@declare.action("follows up", citations.RESULTS, form=_MOVE, reaction=True, forced=True)
+@declare.action("is pushed back", citations.RESULTS, form=_MOVE, reaction=True, forced=True)
 def _follows_up(unit: Unit, declared: Declared) -> None:
     """The loser of a round gives 2 inches and the winner follows, or 4 after a rout."""
-    most = 4 if unit.shows(vocabulary.PURSUING) or unit.shows(vocabulary.ROUTING) else 2
+    routed = unit.shows(vocabulary.PURSUING) or unit.shows(vocabulary.ROUTING)
+    most, rule = (4, citations.PURSUIT) if routed else (2, citations.RESULTS)
     if (declared.distance or 0) > most:
-        unit.ctx.fault(citations.PURSUIT, f'That move is {most}", not {declared.distance:g}".')
+        unit.ctx.fault(rule, f'That move is {most}", not {declared.distance:g}".')
 
 
 @declare.action("withdraws", citations.MOVEMENT, vocabulary.MOVEMENT, vocabulary.RESERVES, offered=may_move)

@@ -29,7 +29,7 @@ OUTRUN = Note(TURN, 0)  # charger: how many of its targets got away
 
 # Shooting
 ATTACKS_USED = Note(TURN, 0)  # SHOT or a hand or weapon, model
-ATTACKS_PRESUMED = Note(TURN, 0)  # those of the above that the log gave only to the model's unit
+PRESUMED_WEAPON = Note(TURN, "")  # as above: what it used, if the log gave the attacks only to its unit
 FOLLOWING_FIRE = Flag(TURN)  # unit, weapon: it has earned another shot
 SHOT_DOWN = Note(TURN, 0)  # unit: its casualties from shooting
 SIZE_WHEN_SHOT = Note(TURN, 0)  # unit: its size before the first of them

@@ -12,6 +12,7 @@ from .psionics import LEVELS
 from .state import RogueTraderState
 
 HUMAN = {name: number(usual) or 0 for name, usual in CATALOGUE.types["Human"].profile.items()}
+# The points for each step above a human, for each point of a vehicle's figures, and for its TRR.
 _STEP = {"WS": 0.5, "S": 1, "T": 1, "W": 4, "A": 4}
 _VEHICLE = {"Speed": 0.25, "Acc": 0.5, "Air": 1, "Min": -1, "AirAcc": 0.5, "Cp": 2, "T": 3, "W": 5}
 _TURNING = {0.5: 10, 1: 5, 2: 2}

@@ -36,6 +36,18 @@ class Casting(Struct, frozen=True):
     declared: Declared
     rule: Rule
 
+    @property
+    def named_subject(self) -> Model | None:
+        """The model that the line's dice or outcomes name, where a power for one is cast on a unit."""
+        models = self.target.acting
+        named = self.ctx.named_in_log() if len(models) > 1 else []
+        return next((model for model in models if model.name in named and model is not self.psyker), None)
+
+    @property
+    def subject(self) -> Model:
+        """The one model that the power affects."""
+        return self.named_subject or self.target.first
+
     def resisted(self, victim: Model | None = None) -> bool:
         """Rolls the psychic save. A unit saves as one, on its leader's Will Power."""
         ctx = self.ctx

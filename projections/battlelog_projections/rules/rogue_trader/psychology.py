@@ -11,6 +11,7 @@ declare = Declarations()
 
 COOL, FEAR = declare.roll("cool", dice=(2,)), declare.roll("fear", dice=(2,))
 TESTS_CONFUSION = "tests confusion"
+# Each test's verb, the condition that a failure brings, its rule, and the special rule that calls for it.
 _STATES = {
     TESTS_CONFUSION: (vocabulary.CONFUSED, citations.CONFUSION, ""),
     "tests frenzy": (vocabulary.FRENZIED, citations.FRENZY, "Frenzy"),

@@ -27,7 +27,9 @@ def shot_key(model: Model, weapon: Weapon) -> str:
     return f"{notes.SHOT} {weapon.stats.get('limb') or weapon.name}" if model.machine else notes.SHOT
 
 
-def barred(unit: Unit, model: Model, weapon: Weapon, *, charged: bool = False) -> tuple[Rule, str] | None:
+def why_cannot_fire(
+    unit: Unit, model: Model, weapon: Weapon, *, charged: bool = False
+) -> tuple[Rule, str] | None:
     """The rule that stops a model from firing a weapon, if any, with the reason."""
     ctx = unit.ctx
     if not weapon.ranged:
@@ -36,7 +38,7 @@ def barred(unit: Unit, model: Model, weapon: Weapon, *, charged: bool = False) -
         return citations.PROFILES, "has BS 0, and cannot shoot"
     if notes.FINISHED.get(ctx, model.name):
         return citations.CHARGE, "may do nothing more this turn"
-    if not unit.unspent(model, shot_key(model, weapon), 1):
+    if not unit.unspent(model, shot_key(model, weapon), weapon, 1):
         return citations.SHOOTING, "has already fired this turn"
     if weapon.can(Can.SLOW):
         if charged or unit.has(vocabulary.REGROUPING):
@@ -77,7 +79,7 @@ def _firers(unit: Unit, declared: Declared) -> list[tuple[Model, Weapon]]:
         ctx.unsupported(name)
     if declared.fact(volleys.FOLLOWING):
         return _following(unit, armed)
-    bars = [barred(unit, model, weapon, charged=charged) for model, weapon in armed]
+    bars = [why_cannot_fire(unit, model, weapon, charged=charged) for model, weapon in armed]
     able: dict[tuple[str, str], tuple[Model, Weapon]] = {}
     for (model, weapon), bar in zip(armed, bars, strict=True):
         if not bar:
@@ -197,12 +199,12 @@ def check_target(unit: Unit, target: Unit, declared: Declared, *, area: bool = F
 
 
 def may_shoot(unit: Unit) -> bool:
-    able = (not barred(unit, m, weapon) for m in unit.alive for weapon in m.weapons)
+    able = (not why_cannot_fire(unit, m, weapon) for m in unit.alive for weapon in m.weapons)
     return not unit.surely_engaged and any(able)
 
 
 def _may_stand(unit: Unit) -> bool:
-    able = (not barred(unit, m, weapon, charged=True) for m in unit.alive for weapon in m.weapons)
+    able = (not why_cannot_fire(unit, m, weapon, charged=True) for m in unit.alive for weapon in m.weapons)
     return bool(charges.chargers(unit)) and any(able)
 
 
@@ -225,7 +227,7 @@ def _shoots(unit: Unit, declared: Declared) -> None:
 
     def fire(shot: Shot) -> None:
         ctx.current_weapon = shot.weapon.use
-        unit.spend(shot.firer, shot_key(shot.firer, shot.weapon))
+        unit.spend(shot.firer, shot_key(shot.firer, shot.weapon), shot.weapon)
         if shot.firer.machine:
             notes.ATTACKS_USED.add(ctx, notes.SHOT, shot.firer.name)
 

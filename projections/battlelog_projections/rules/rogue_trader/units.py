@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from battlelog_projections.kernel import Rule, TargetNumber
+from battlelog_projections.kernel import Modifier, Rule, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.catalogue.names import key
+from battlelog_schemas.events import WeaponUse
 from . import citations, notes, vocabulary
-from .models import Can, Model
+from .models import Can, Model, Weapon
 from .state import Context, stat
 
 T = TypeVar("T")
@@ -63,8 +64,7 @@ class Unit:
         foe = other.first
         army = next(side.gang for side in self.ctx.state.opened.sides if side.name == foe.side)
         names = {key(name or "") for name in (foe.stored.type, other.name, foe.side, army)} - {""}
-        felt = (each for each in self.first.abilities.instances if feeling in each.definition.capabilities)
-        return any(key(ability.argument) in names for ability in felt)
+        return any(key(ability.argument) in names for ability in self.first.abilities.granting(feeling))
 
     def can(self, capability: Can) -> int:
         return self.first.can(capability)
@@ -94,7 +94,7 @@ class Unit:
         if self.shows(vocabulary.SPLIT):
             self.ctx.unsupported("A unit that has split")
 
-    def passes(self, purpose: str, rule: Rule, value: str, *modifiers: tuple[str, int]) -> bool:
+    def passes(self, purpose: str, rule: Rule, value: str, *modifiers: Modifier) -> bool:
         """Tests 2D6 against the leader's characteristic, even if lower, or the troops' without a leader."""
         ctx = self.ctx
         testers = [leader] if (leader := self.leader) else self.alive or self.members
@@ -135,27 +135,47 @@ class Unit:
                 unit.lose(vocabulary.ENGAGED, rule)
                 unit.lose(vocabulary.PURSUING, citations.PURSUIT)
 
-    def unspent(self, model: Model, what: str, allowed: int) -> int:
-        """How many of its `allowed` attacks a model has left.
+    def unspent(self, model: Model, what: str, weapon: Weapon, allowed: int) -> int:
+        """How many of its `allowed` attacks a model has left, to make with this weapon.
 
-        A unit's line does not say which of its identical models attacked. If a later line names one of those
-        presumed to have, the attacks are moved to an identical model that has made none.
+        A unit's line does not say which of its models attacked. If a later line shows that one of those
+        presumed to have did not, its attacks are moved to a model that could have made them.
         """
         ctx, used = self.ctx, notes.ATTACKS_USED.get(self.ctx, what, model.name)
-        if self.named_model and used and notes.ATTACKS_PRESUMED.get(ctx, what, model.name):
-            kit = model.stored.weapons
-            idle = (m for m in self.alive if not notes.ATTACKS_USED.get(ctx, what, m.name))
-            if mate := next((m for m in idle if m.stored.weapons == kit), None):
-                for name, sign in ((mate.name, 1), (model.name, -1)):
-                    notes.ATTACKS_USED.add(ctx, what, name, by=sign * used)
-                    notes.ATTACKS_PRESUMED.add(ctx, what, name, by=sign * used)
-                return allowed
-        return max(allowed - used, 0)
+        presumed = notes.PRESUMED_WEAPON.get(ctx, what, model.name) if used else ""
+        if not presumed or (presumed == weapon.name and not self.named_model):
+            return max(allowed - used, 0)
+        # On a unit's line, a model that carries this weapon too is needed for it.
+        mates = (m for m in self._stand_ins(model, what) if self.named_model or not m.weapon(weapon.use))
+        if (mate := next(mates, None)) is None:
+            return max(allowed - used, 0)
+        for name, attacks, weapon_name in ((mate.name, used, presumed), (model.name, 0, "")):
+            notes.ATTACKS_USED.set(ctx, what, name, to=attacks)
+            notes.PRESUMED_WEAPON.set(ctx, what, name, to=weapon_name)
+        return allowed
 
-    def spend(self, model: Model, what: str) -> None:
+    def _stand_ins(self, model: Model, what: str) -> list[Model]:
+        """The models that have not attacked, and could have made the attacks presumed of this one."""
+        if not (presumed := notes.PRESUMED_WEAPON.get(self.ctx, what, model.name)):
+            return []
+        idle = [m for m in self.alive if not notes.ATTACKS_USED.get(self.ctx, what, m.name)]
+        used = model.weapon(WeaponUse(presumed))
+        return [m for m in idle if used is None or any(weapon.stats == used.stats for weapon in m.weapons)]
+
+    def spend(self, model: Model, what: str, weapon: Weapon) -> None:
         notes.ATTACKS_USED.add(self.ctx, what, model.name)
-        if not self.named_model:
-            notes.ATTACKS_PRESUMED.add(self.ctx, what, model.name)
+        notes.PRESUMED_WEAPON.set(self.ctx, what, model.name, to="" if self.named_model else weapon.name)
+
+    def surely_shot(self, models: Sequence[Model]) -> bool:
+        """Whether any of these models has shot this turn, and no others can have fired in their place."""
+        taken = list(models)
+        for model in models:
+            if notes.has_shot(self.ctx, model.name):
+                spare = [mate for mate in self._stand_ins(model, notes.SHOT) if mate not in taken]
+                if not spare:
+                    return True
+                taken.append(spare[0])
+        return False
 
     def presumed_casualties(self) -> list[Model]:
         """Its presumed casualties. The real ones may have been others, so these may still act in a log."""

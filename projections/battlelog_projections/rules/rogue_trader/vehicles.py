@@ -131,7 +131,8 @@ def _careers(unit: Unit, declared: Declared) -> None:
 def _collides(unit: Unit, declared: Declared) -> None:
     """Each party rolls a D4 for every 5 inches begun. Rock has Toughness 10."""
     ctx, vehicle = unit.ctx, unit.first
-    other = wounding.Victims(Unit(ctx, declared.target)).next if declared.target else None
+    struck = wounding.Victims(Unit(ctx, declared.target)) if declared.target else None
+    other = struck.next if struck else None
     speed = declared.number(SPEED)
     if speed is None:
         moving = (m for m in (vehicle, other) if m and m.can(Can.VEHICLE))
@@ -140,13 +141,15 @@ def _collides(unit: Unit, declared: Declared) -> None:
         give_up(ctx, "A collision at no stated speed")
     theirs = stat(ctx, other, "T") if other else int(declared.number(vocabulary.TOUGHNESS) or 10)
     edge = theirs - stat(ctx, vehicle, "T")
-    for party, sign in ((vehicle, 1), (other, -1)):
-        if party:
-            rolled = sum(ctx.number(CRASH, citations.COLLISION, party.name) for _ in range(ceil(speed / 5)))
-            wounding.injure(ctx, party, rolled + sign * edge, citations.COLLISION)
-            hit_solid = not other or other.lifeless
-            if party.can(Can.VEHICLE) and hit_solid and ctx.state.models[party.name].wounds:
-                skid(ctx, party)
+    parties = [(wounding.Victims(unit), vehicle, edge)]
+    parties += [(struck, other, -edge)] if struck and other else []
+    for victims, party, extra in parties:
+        about = victims.logged_name
+        rolls = [ctx.number(CRASH, citations.COLLISION, party.name, about) for _ in range(ceil(speed / 5))]
+        victims.injure(party, sum(rolls) + extra, citations.COLLISION)
+        hit_solid = not other or other.lifeless
+        if party.can(Can.VEHICLE) and hit_solid and ctx.state.models[party.name].wounds:
+            skid(ctx, party)
 
 
 def _risk_fall(unit: Unit, carrier: Model) -> None:

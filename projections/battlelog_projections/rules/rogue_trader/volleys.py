@@ -1,7 +1,6 @@
 """The hit rolls of a unit's shooting, with following fire, stray hits and area weapons."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from msgspec import Struct
 
@@ -77,8 +76,8 @@ def volley(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callab
                 if earned and left == 0:
                     notes.FOLLOWING_FIRE.mark(ctx, shot.firer.unit, shot.weapon.name)
                 break
-            ctx.checkpoint(partial(tuple, (index, fired)))
-        ctx.checkpoint(partial(tuple, (index,)))
+            wounding.checkpoint(ctx, index, fired)
+        wounding.checkpoint(ctx, index)
     ctx.missed = missed
 
 
@@ -94,7 +93,7 @@ def _deviates(ctx: Context, shot: Shot, declared: Declared) -> bool:
     if strayed:
         ctx.number(DIRECTION, citations.DEVIATION, by)
         inches: float = ctx.number(DISTANCE, citations.DEVIATION, by)
-        ctx.checkpoint(lambda: DEVIATION)
+        wounding.checkpoint(ctx, DEVIATION)
         if declared.distance is not None and (stated := declared.number(STRAYS)) is not None:
             inches = min(inches, declared.distance / 2)
             if stated not in (inches, charts.round_up_to_half(inches)):
@@ -123,11 +122,11 @@ def burst(target: Unit, declared: Declared, shots: Sequence[Shot], fire: Callabl
         if indoors or _hits(ctx, shot, victims.logged_name):
             ctx.missed = False
             hit = wounding.hit_by(ctx, shot.firer, shot.weapon, close=False)
-            victims.strike(hit, _next(victims, covered, index))
-        ctx.checkpoint(partial(tuple, (index, len(covered), *(model.name for model in covered))))
+            victims.strike(hit, _victim(victims, covered, index))
+        wounding.checkpoint(ctx, index, len(covered), *(model.name for model in covered))
 
 
-def _next(victims: Victims, covered: list[Model], index: int) -> Model:
+def _victim(victims: Victims, covered: list[Model], index: int) -> Model:
     """A log does not say which die was whose, so among like one-wound models the named fall first."""
     victim, first = covered[index], victims.next
     alike = victim.unit == first.unit and wounding.resistance(victim) == wounding.resistance(first)

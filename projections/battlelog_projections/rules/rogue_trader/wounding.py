@@ -1,6 +1,7 @@
 """Rolls to hit, to wound and to save, and casualties, for shots, blows, psionics and crashes alike."""
 
 import re
+from collections.abc import Hashable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -62,6 +63,7 @@ class Victims:
 
     @property
     def spent(self) -> bool:
+        """Whether all have fallen."""
         return not _stands(self.ctx, self.next)
 
     @property
@@ -86,11 +88,21 @@ class Victims:
         if saved or idle:
             return True, 0
         ctx.tally("unsaved", about)
-        lost = injure(ctx, victim, amount, citations.WOUNDING, shot=not hit.close)
+        return True, self.injure(victim, amount, citations.WOUNDING, shot=not hit.close)
+
+    def injure(self, victim: Model, amount: int, rule: Rule, *, shot: bool = False) -> int:
+        """Takes Wounds off one of them. A casualty that the log does not name is only presumed."""
+        ctx = self.ctx
+        lost = injure(ctx, victim, amount, rule, shot=shot)
         unnamed_casualty = victim not in self.named and not _stands(ctx, victim)
         if unnamed_casualty and ctx.dice_left(vocabulary.HIT) is not None:
             ctx.rules_state.presumed_casualties |= {victim.name} if Unit(ctx, victim.unit).alive else set()
-        return True, lost
+        return lost
+
+
+def checkpoint(ctx: Context, *progress: Hashable) -> None:
+    """Tells the odds that the rest of an attack depends only on the state, and on how far it has got."""
+    ctx.checkpoint(lambda: progress)
 
 
 def _save_modifier(ctx: Context, hit: Hit) -> int | None:
@@ -174,7 +186,8 @@ def roll_damage(ctx: Context, hit: Hit, victim: Model, about: str, *, moot: bool
 
 def injure(ctx: Context, victim: Model, amount: int, rule: Rule, *, shot: bool = False) -> int:
     """Takes Wounds off a model, removes it if none are left, and returns how many it lost."""
-    stat(ctx, victim, "W")
+    if victim.printed("W") is None:
+        give_up(ctx, f"{victim.name}'s W")
     had = ctx.wounds(victim.name)
     lost = min(max(amount, 0), had)
     ctx.set(state_paths.wounds(victim.name), had - lost, rule)

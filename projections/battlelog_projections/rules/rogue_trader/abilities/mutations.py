@@ -134,6 +134,7 @@ def very_strong(body: Body, ability: AbilityInstance) -> None:
     body.add(S=gain, T=gain >= 3)
 
 
+# The changes at 2, 3 and 4 times the size. "pace" multiplies Move, and the rest are added.
 _OVERGROWN: dict[str, tuple[dict[str, float], ...]] = {
     "arm": ({}, {"S": 1}, {"S": 2, "I": -1}),
     "arms": ({"S": 1}, {"S": 1, "A": 1}, {"S": 2, "A": 1, "I": -1}),

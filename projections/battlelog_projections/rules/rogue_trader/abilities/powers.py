@@ -33,8 +33,8 @@ power("Aura of Invulnerability", 4, 8, partial(_aura, 4))
 
 
 def _destroy_aura(cast: Casting) -> None:
-    if cast.ctx.count(cast.target.first.name, vocabulary.AURA) <= 2:
-        _aura(0, cast, cast.target.first)
+    if cast.ctx.count(cast.subject.name, vocabulary.AURA) <= 2:
+        _aura(0, cast, cast.subject)
 
 
 def _transfer_aura(cast: Casting) -> None:
@@ -42,7 +42,7 @@ def _transfer_aura(cast: Casting) -> None:
     if not level:
         cast.ctx.fault(cast.rule, f"{cast.psyker.name} bears no aura to transfer.")
     _aura(0, cast)
-    _aura(level, cast, cast.target.first)
+    _aura(level, cast, cast.subject)
 
 
 power("Destroy Aura", 3, 4, _destroy_aura, inches=24, on="target")
@@ -62,7 +62,7 @@ def _mental_attack(strength: int, damage: str, cast: Casting) -> None:
     ctx.tally("wounds", about)
     if not (wound_first and cast.resisted(victim)) and not wounding.is_saved(ctx, None, victim, about):
         ctx.tally("unsaved", about)
-        wounding.injure(ctx, victim, wounding.roll_damage(ctx, hit, victim, about), cast.rule, shot=True)
+        victims.injure(victim, wounding.roll_damage(ctx, hit, victim, about), cast.rule, shot=True)
         morale.test_if_logged(cast.target)
 
 
@@ -84,7 +84,7 @@ def _hurl(strength: int, damage: str, cast: Casting) -> None:
 
 
 def _smash(cast: Casting) -> None:
-    if not cast.target.first.lifeless:
+    if not cast.subject.lifeless:
         message = f"Smash does not work on a living creature such as {cast.target.logged_name}."
         cast.ctx.fault(cast.rule, message)
     _hit_target(10, "D4", cast)
@@ -99,16 +99,16 @@ _telekinesis("Telekinesis 4", 4, 9, partial(_hurl, 7, "D10"), inches=24)
 
 
 def _cure_injury(cast: Casting) -> None:
-    if wounds_lost(cast.ctx, cast.target.first) == 1:
-        heal(cast.ctx, cast.target.first, 1, cast.rule)
+    if wounds_lost(cast.ctx, cast.subject) == 1:
+        heal(cast.ctx, cast.subject, 1, cast.rule)
 
 
 def _wound_patient(cast: Casting) -> None:
-    wounding.injure(cast.ctx, cast.target.first, 1, cast.rule)
+    wounding.injure(cast.ctx, cast.subject, 1, cast.rule)
 
 
 def _cure_wounds(cast: Casting) -> None:
-    heal(cast.ctx, cast.target.first, max(int(cast.declared.number(WOUNDS) or 1), 1), cast.rule)
+    heal(cast.ctx, cast.subject, max(int(cast.declared.number(WOUNDS) or 1), 1), cast.rule)
 
 
 def _hammerhand(cast: Casting) -> None:
@@ -116,7 +116,7 @@ def _hammerhand(cast: Casting) -> None:
 
 
 def _immunise(cast: Casting) -> None:
-    cast.ctx.set_condition(cast.target.first.name, vocabulary.IMMUNE, cast.rule)
+    cast.ctx.set_condition(cast.subject.name, vocabulary.IMMUNE, cast.rule)
 
 
 power("Cure Injury", 1, 3, _cure_injury, on="target", backfire=_wound_patient)
@@ -127,9 +127,9 @@ _immunity.recorded_only(f"{_COSTED}the poisons are in a lost chapter")
 
 
 def _steal_mind(cast: Casting) -> None:
-    ctx, victim = cast.ctx, wounding.Victims(cast.target).next
+    ctx, victim = cast.ctx, cast.named_subject or wounding.Victims(cast.target).next
     if not cast.resisted(victim):
-        cast.ctx.set_condition(victim.name, vocabulary.MINDLESS, cast.rule)
+        ctx.set_condition(victim.name, vocabulary.MINDLESS, cast.rule)
         secret = ctx.dice_left(DURATION) == 0
         turns = None if secret else ctx.number(DURATION, cast.rule, cast.psyker.name)
         notes.MINDLESS_TURNS.set(ctx, victim.name, to=turns)
@@ -203,7 +203,7 @@ power("Rally", 2, 4, _rally, on="target")
 
 
 def _jinx(cast: Casting) -> None:
-    model = cast.target.first
+    model = cast.subject
     on = vocabulary.JINXED not in cast.ctx.state.models[model.name].conditions
     cast.ctx.set_condition(model.name, vocabulary.JINXED, cast.rule, on=on)
     cast.ctx.unsupported("Jinx")
