@@ -18,7 +18,7 @@ PSYCHIC, SUPPORT, DISEMBARKED, DISENGAGED = "Psychic", "Support", "Disembarked",
 SET_UP = "set-up"
 """The time before the first game cycle, as if it were a phase."""
 
-Procedure = Callable[[Context, Declared], None]
+Play = Callable[[Context, Declared], None]
 BARRED_BY_LOCK = frozenset({MOVE, SHOOTING, DISENGAGED})
 _BARRED_BY_CONDITION = {
     vocabulary.SHAKEN: {SUPPORT},
@@ -40,7 +40,7 @@ class Action(Struct, frozen=True):
     `needs` is the special rule that it requires. `offered` says whether to suggest it for a unit.
     """
 
-    run: Procedure
+    run: Play
     rule: Rule
     phases: tuple[str, ...]
     types: frozenset[str]
@@ -63,10 +63,10 @@ class Declarations(declarations.Declarations):
         needs: Can | None = None,
         offered: Callable[[Unit], object] | None = None,
         also: tuple[str, ...] = (),
-    ) -> Callable[[Procedure], Procedure]:
+    ) -> Callable[[Play], Play]:
         """Decorates the function that carries out an action. `also` are other words for its verb."""
 
-        def register(run: Procedure) -> Procedure:
+        def register(run: Play) -> Play:
             action = Action(run, rule, phases, frozenset(types), own_turn, once, needs, offered)
             self.add_action(verb, form, action, *also)
             return run

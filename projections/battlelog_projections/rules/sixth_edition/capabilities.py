@@ -121,7 +121,10 @@ class Can(Capability):
 
 WEAPON_RULE, SPECIAL_RULE, STRATAGEM = _KINDS = "weapon rule", "special rule", "stratagem"
 INCLUDES = Section[str, tuple[str, ...]]("list of included rules")
-"""The rules that each rule brings with it, as a roster would write them: `Fearless (2)`."""
+"""The rules that each rule brings with it, as a roster would write them: `Fearless (2)`.
+
+`Ability.brings` would not do: these have levels, and bring further rules in turn.
+"""
 
 
 def declare_rule(

@@ -69,9 +69,22 @@ def _victim(ctx: Context, group: Group, hit: Hit) -> Model | None:
     for model in ranked:
         distinct.setdefault((model.profile_key, pieces[model.name].wounds), model.name)
     chosen = ctx.logged_choice("who takes the wound", list(distinct.values()))
+    if chosen is None and len(alive) > 1:
+        notes.GUESSED_CASUALTY.mark(ctx, ranked[0].name)
+    # Between identical one-wound models, the guess changes nothing but a name.
     if chosen is None and (len(distinct) > 1 or (len(alive) > 1 and ranked[0].stats.get("W", 0) > 1)):
         ctx.rules_state.presumed_casualties |= {ranked[0].name}
     return ctx.rules_state.models[chosen] if chosen else ranked[0]
+
+
+def note_counted_losses(unit: Unit) -> None:
+    """Notes whom `settle` will remove for a line without dice that only counts the unit's casualties."""
+    ctx = unit.ctx
+    killed = ctx.written_value(state_paths.counter(unit.name, vocabulary.KILLED, "unit"))
+    if isinstance(killed, int):
+        for model in unit.members[::-1][:killed]:
+            if model in unit.alive and not _still_owed(ctx, model):
+                notes.GUESSED_CASUALTY.mark(ctx, model.name)
 
 
 def suffer(ctx: Context, group: Group, wounds: list[Hit]) -> None:

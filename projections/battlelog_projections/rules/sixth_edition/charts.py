@@ -1,5 +1,7 @@
 """The draft's charts, each as a formula that gives all its surviving cells."""
 
+from math import ceil
+
 NEVER, ALWAYS = 7, 1
 SHAKEN, STUNNED, WEAPONS, IMMOBILISED, WRECKED, EXPLODES = range(1, 7)
 DAMAGE_NAMES = dict(enumerate(("Shaken", "Stunned", "Weapons", "Immobilised", "Wrecked", "Explodes"), 1))
@@ -41,4 +43,4 @@ def wounds_by_strength(strength: int, toughness: int) -> int:
 
 def kill_points(cost: int, roll: int) -> int:
     step = (40, 50, 70)[(roll - 1) // 2]
-    return max(-(-cost // step), 1)
+    return max(ceil(cost / step), 1)

@@ -68,7 +68,7 @@ DEEP_STRIKE = _core("Deep strike landing", "Reserves", "the distance to the near
 OBJECTIVES = _core("Seize Ground", "Organizing a Battle", "`holds objective`")
 VICTORY = _core("Kill points and victory", "Organizing a Battle", "the `kill points` roll and each cost")
 
-SIGHT = _core("Line of sight and coherency", "Shooting Phase", recorded=_POSITIONS)
+_core("Line of sight and coherency", "Shooting Phase", recorded=_POSITIONS)
 DISEMBARKING = _core("Disembarking from a moving transport", "Transports", recorded=_SCRAMBLED)
 POWERS = _core("What a psychic power does", "Psykers and Psychic Powers", recorded="it is left to a Codex")
 SEIZING = _core("Seize the Initiative", "Organizing a Battle", recorded="its effect is lost")

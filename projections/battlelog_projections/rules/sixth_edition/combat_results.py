@@ -12,7 +12,6 @@ from .units import Unit, stat
 
 declare = Declarations()
 
-
 INITIATIVE = declare.roll("initiative")
 TESTS_MORALE = "tests morale"
 
@@ -49,6 +48,7 @@ def must_test(unit: Unit) -> bool:
 
 
 def _decide(ctx: Context, unit_name: str) -> None:
+    """Fixes the margins of a unit's combat, so that later losses do not change them."""
     notes.LOST_BY.set(ctx, to=margins(ctx, unit_name) | notes.LOST_BY.get(ctx))
 
 

@@ -4,6 +4,7 @@ from battlelog_projections.kernel import CannotFollow
 from battlelog_projections.kernel.turn_sequence import waiting_sides
 from battlelog_schemas.events import Declared
 from . import (
+    casualties,
     citations,
     combat_results,
     locks,
@@ -56,8 +57,10 @@ def take(ctx: Context, declared: Declared) -> None:
         ctx.fault(action.rule, f'"{declared.verb}" was already done{name and f" by {name}"}.')
     if by_a_unit:
         _check_actor(Unit(ctx, declared.actor), declared, action)
-    if action.once or declared.verb == "launches smoke":
+    if action.once:
         notes.ACTED.mark(ctx, declared.verb, name)
+    if ctx.rules_state.without_dice and declared.target:
+        casualties.note_counted_losses(Unit(ctx, declared.target, apart=True))
     try:
         action.run(ctx, declared)
     finally:
@@ -105,7 +108,7 @@ def _check_actor(unit: Unit, declared: Declared, action: Action) -> None:
     ctx = unit.ctx
     named = ctx.state.models.get(declared.actor or "")
     fallen = named and named.status != vocabulary.ACTIVE
-    gone = not unit.alive or (fallen and declared.actor not in ctx.rules_state.presumed_casualties)
+    gone = not unit.alive or (fallen and not notes.GUESSED_CASUALTY.get(ctx, declared.actor or ""))
     # Whether the fallen may still strike is for the order of blows to say.
     if gone and declared.verb != "fights":
         if notes.ACTED_AS_CASUALTY.get(ctx, unit.name):

@@ -1,6 +1,7 @@
 """The set-up of a game: deployment zones, the Tactical Gambit bid, and buying stratagems."""
 
-from battlelog_projections.kernel import Rule
+from math import ceil
+
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 from . import citations, dice, notes, vocabulary
@@ -11,7 +12,6 @@ from .state import Context
 from .units import Unit, add, granted
 
 declare = Declarations()
-
 
 DEPLOYMENT, SEIZE = declare.roll("deployment"), declare.roll("seize")
 STAKE, FOR = declare.fact("stake", "number"), declare.fact("for", "models")
@@ -25,6 +25,7 @@ def rolls_off(ctx: Context, _: Declared) -> None:
     """Those tied for the lead roll again and add."""
     scores = dict.fromkeys(ctx.state.sides, 0)
     leading = list(scores)
+    # The cap ends a tie between dice that the log lacks, which are guessed alike.
     while len(leading) > 1 and scores[leading[0]] < 60:
         for side in leading:
             scores[side] += dice.number(ctx, DEPLOYMENT, citations.BID, side)
@@ -67,7 +68,7 @@ def bails_out(ctx: Context, declared: Declared) -> None:
     if ctx.setting(vocabulary.LOSERS_POINTS) == "winning bid":
         points = max((stake for bidder, stake in rules_state.bids if bidder != side), default=0)
     else:
-        points = -(-max((stake for bidder, stake in rules_state.bids if bidder == side), default=0) // 4)
+        points = ceil(max((stake for bidder, stake in rules_state.bids if bidder == side), default=0) / 4)
     add(ctx, side, vocabulary.STRATEGY_POINT, points, citations.BID)
 
 
@@ -95,7 +96,7 @@ def buys(ctx: Context, declared: Declared) -> None:
         ctx.unchecked(rule, "no stratagem is named")
     for name in bought:
         _check_chosen(ctx, name, len(set(chosen)), declared.number(ARMY_SIZE))
-        _pay(ctx, side, name, max(len(chosen), 1) if name == "Special Training" else 1, rule)
+        _pay(ctx, side, name, max(len(chosen), 1) if name == "Special Training" else 1)
         gains = trainings[:1] if name == "Special Training" else (name,)
         for owner in chosen if name in FOR_CHOSEN_UNITS else [side]:
             rules = ctx.rules_state.granted
@@ -114,8 +115,8 @@ def _check_chosen(ctx: Context, name: str, chosen: int, army_size: float | None)
         )
 
 
-def _pay(ctx: Context, side: str, name: str, times: int, rule: Rule) -> None:
-    each = ctx.ruleset[PRICES][name]
+def _pay(ctx: Context, side: str, name: str, times: int) -> None:
+    each, rule = ctx.ruleset[PRICES][name], citations.STRATAGEMS
     price = each * times
     purse = ctx.state.sides[side].counters.get(vocabulary.STRATEGY_POINT, 0)
     if each > 1 and any(notes.BOUGHT.get(ctx, anyone, name) for anyone in ctx.state.sides):

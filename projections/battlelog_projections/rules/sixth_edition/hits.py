@@ -1,9 +1,9 @@
-"""A hit, Instant Death, and the saving throws against a hit."""
+"""A hit, the roll that scores it, Instant Death, and the saving throws against a hit."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from battlelog_projections.kernel import Reroll
+from battlelog_projections.kernel import Modifier, Reroll, TargetNumber, TestResult
 from battlelog_schemas.events import WeaponUse
 from . import charts, citations, dice, notes, vocabulary
 from .capabilities import Can
@@ -13,7 +13,7 @@ from .units import stat
 from .weapons import Weapon
 
 SHOT, STRUCK, HAZARD, CRITICAL = "shot", "struck", "hazard", "critical"
-Modifiers = tuple[tuple[str, int], ...]
+Modifiers = tuple[Modifier, ...]
 
 
 class Hit(NamedTuple):
@@ -58,6 +58,17 @@ def checkpoint(ctx: Context, *batches: list[Hit], since: Hashable = None) -> Non
     ctx.checkpoint(lambda: (since, *(tuple(hit.sort for hit in hits) for hits in batches)))
 
 
+def to_hit(needed: int, label: str, *, hated: bool, coarse: bool = True) -> TargetNumber:
+    """The target number of a shot or a blow. A `hated` Preferred Enemy is hit on a 3+ at worst."""
+    if hated and 3 < needed < charts.NEVER:
+        needed, label = 3, "Preferred Enemy"
+    return dice.batch_target(needed, label, "a hit", "a miss", coarse=coarse)
+
+
+def hits_scored(tested: TestResult, weapon: Weapon | None) -> int:
+    return tested.passed * (3 if tested.natural == 6 and weapon and weapon.can(Can.TESLA) else 1)
+
+
 def toughness(ctx: Context, model: Model, source: str) -> int:
     return min(stat(ctx, model, "T") + (source == SHOT and bool(model.can(Can.FLESH_AND_STEEL))), 10)
 
@@ -72,6 +83,7 @@ def _instant_death(ctx: Context, hit: Hit, model: Model) -> list[tuple[int, int]
 
 
 def wounds_cost(ctx: Context, hit: Hit, model: Model) -> int:
+    """The Wounds that a model loses to one unsaved hit."""
     eternal = model.can(Can.ETERNAL_WARRIOR)
     if eternal and ctx.setting(vocabulary.ETERNAL) == "total":
         return 1

@@ -9,7 +9,7 @@ from battlelog_schemas.vocabulary import Verb
 from . import charts, citations, damage, dice, locks, morale, notes, targeting, vocabulary
 from .actions import COMBAT, Declarations, count_of
 from .capabilities import Can
-from .hits import STRUCK, Hit, channelled, checkpoint
+from .hits import STRUCK, Hit, channelled, checkpoint, hits_scored, to_hit
 from .melee_attacks import FIRST, MeleeAttacks, may_strike, step_name
 from .models import Model
 from .movement import enemy_target
@@ -20,7 +20,6 @@ from .vocabulary import HIT
 from .weapons import Weapon, WeaponType, read_weapon
 
 declare = Declarations()
-
 
 ATTACKERS = declare.fact("attackers", "number")
 DRILL, SPLITTING = declare.fact("combat drill"), declare.fact("splitting")
@@ -86,7 +85,7 @@ def _begin_attack(ctx: Context, declared: Declared) -> tuple[Unit, Unit]:
     unit.report_unknowns()
     target.report_unknowns()
     actor = declared.actor or ""
-    if actor in rules_state.presumed_casualties and ctx.state.models[actor].status != vocabulary.ACTIVE:
+    if notes.GUESSED_CASUALTY.get(ctx, actor) and ctx.state.models[actor].status != vocabulary.ACTIVE:
         ctx.unsupported(_UNNAMED)
     if target.host not in locks.combat_of(ctx, unit.host):
         if (
@@ -211,6 +210,7 @@ def _attackers(
 
 
 def _defence(target: Unit) -> list[int]:
+    """The Weapon Skills that a unit may defend with, the highest first."""
     if target.any_can(Can.INTRACTABLE):
         return [0 if target.is_sitting_target else 10]
     return charts.majorities([stat(target.ctx, model, "WS") for model in target.models])
@@ -269,15 +269,13 @@ def _blows(target: Unit, hit: Hit, attacks: int, defence: int, *, hated: bool) -
         return
     skill = stat(ctx, ctx.rules_state.models[hit.by], "WS")
     needed, label = charts.to_strike(skill, defence), f"WS {skill} against WS {defence}"
-    if hated and 3 < needed < charts.NEVER:
-        needed, label = 3, "Preferred Enemy"
-    to_pass = dice.batch_target(needed, label, "a hit", "a miss")
+    to_pass = to_hit(needed, label, hated=hated)
     once = bool(hit.can(Can.MASTER_CRAFTED))
     for _ in range(attacks):
         reroll: Reroll = "failed" if once or hit.can(Can.TWIN_LINKED) else None
         tested = dice.test_on_chart(ctx, HIT, citations.MELEE_HIT, to_pass, hit.by, target.name, reroll)
         once = once and tested.replaced is None
-        yield tested.passed * (3 if tested.natural == 6 and hit.can(Can.TESLA) else 1)
+        yield hits_scored(tested, hit.weapon)
 
 
 @declare.action(

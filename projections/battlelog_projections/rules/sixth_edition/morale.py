@@ -16,7 +16,6 @@ from .vocabulary import CONSOLIDATION, MOVEMENT
 
 declare = Declarations()
 
-
 _RETREAT = Verb(facts=(vocabulary.EDGE,))
 _SURROUNDING = Verb(target="required", distance="at", role="aftermath")
 _FEARLESS_AGAINST = {vocabulary.MORALE: 1, vocabulary.PINNING: 2, vocabulary.LEADERSHIP: 3}
@@ -33,6 +32,7 @@ def fearlessness(unit: Unit) -> int:
 
 
 def is_immune(unit: Unit, purpose: str) -> bool:
+    """Whether it passes this kind of Morale check without a roll."""
     stunned = purpose != vocabulary.LEADERSHIP and unit.has(vocabulary.STUNNED)
     return stunned or fearlessness(unit) >= _FEARLESS_AGAINST[purpose]
 

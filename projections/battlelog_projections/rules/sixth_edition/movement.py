@@ -25,7 +25,6 @@ from .vocabulary import CONSOLIDATION, MOVEMENT
 
 declare = Declarations()
 
-
 DANGER = declare.roll("danger")
 MINEFIELD, SHORT = "Minefield", declare.fact("falling short")
 IN_TERRAIN, ALSO = (declare.fact("defenders in terrain", "number"), declare.fact("also reaching", "models"))

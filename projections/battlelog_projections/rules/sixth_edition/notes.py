@@ -29,6 +29,7 @@ class Fire(Struct, frozen=True):
 ACTED = Flag(TURN)  # verb, unit or side: kept for the actions that are allowed once
 TURNS_BEGUN = Note(GAME, 0)  # side
 LOSSES_UNKNOWN = Flag(TURN)  # unit: it was in an attack whose dice were not followed
+GUESSED_CASUALTY = Flag(GAME)  # model: the log did not name it, so another may have fallen in its place
 ACTED_AS_CASUALTY = Flag(GAME)  # unit: this has been reported once
 
 # Set-up

@@ -13,7 +13,6 @@ from .units import Unit, add, stat
 
 declare = Declarations()
 
-
 POWER = declare.fact("power", "word")
 COUNTERED, HOODED = declare.fact("countered by", "models"), declare.fact("hooded by", "models")
 _CASTING = Verb(weapon="with", distance="at", facts=(POWER, COUNTERED, HOODED))

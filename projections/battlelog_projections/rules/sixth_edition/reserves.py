@@ -11,7 +11,6 @@ from .units import Unit, every_unit, granted
 
 declare = Declarations()
 
-
 ALONGSIDE, OUTFLANKING = declare.fact("alongside", "models"), declare.fact("outflanking")
 BEACON = declare.fact("by a beacon")
 RESERVE = declare.roll("reserve")
@@ -21,13 +20,8 @@ CRITICAL_RANGE = 18
 
 def _strikes_as(unit: Unit, style: str) -> bool:
     """Whether every model has Deep Strike (Heroic), or (Ambush)."""
-    return all(
-        any(
-            Can.DEEP_STRIKE in ability.definition.capabilities and ability.argument.lower() == style
-            for ability in m.abilities.instances
-        )
-        for m in unit.models
-    )
+    rules = (model.abilities.granting(Can.DEEP_STRIKE) for model in unit.models)
+    return all(any(rule.argument.lower() == style for rule in own) for own in rules)
 
 
 @declare.action(WAITS, Verb(facts=(ALONGSIDE, OUTFLANKING)), citations.RESERVES, SET_UP, once=True)
@@ -102,7 +96,8 @@ def rolls_for_reserves(ctx: Context, declared: Declared) -> None:
     modifiers = ("strike force", -(len(force) > 1)), (OUTFLANKING, -notes.OUTFLANKING.get(ctx, leader))
     needed = 4 if rules_state.round <= 2 else 3
     to_pass = TargetNumber(needed, f"game cycle {rules_state.round}", modifiers, words=("arrives", "stays"))
-    if any([dice.test(ctx, RESERVE, rule, to_pass, unit.name).passed for _ in range(count)]):  # noqa: C419
+    rolls = [dice.test(ctx, RESERVE, rule, to_pass, unit.name) for _ in range(count)]
+    if any(roll.passed for roll in rolls):
         _arrive(force)
 
 

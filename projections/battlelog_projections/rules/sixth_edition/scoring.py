@@ -19,7 +19,6 @@ from .units import Unit, add
 
 declare = Declarations([scenarios_in(files(__package__) / "scenarios")])
 
-
 KILL_POINTS, LENGTH = declare.roll("kill points"), declare.roll("game length")
 SCORING, AT_THE_END = declare.fact("scoring", "number"), declare.fact("after the last turn")
 

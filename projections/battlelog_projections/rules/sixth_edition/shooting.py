@@ -23,7 +23,6 @@ from .volleys import FIRERS, NEAREST, OFF_CENTRE, Volley
 
 declare = Declarations()
 
-
 DIVIDING, GLORY = declare.fact("dividing fire"), declare.fact("death or glory")
 SCREENED, CATCHING = declare.fact("screened by", "models"), declare.fact("catching", "models")
 FIRE_POINT = declare.fact("over a fire point")

@@ -13,7 +13,6 @@ from .weapons import Weapon
 
 declare = Declarations()
 
-
 COVER, GROUND = declare.fact("cover", "number"), declare.fact("going to ground")
 PREFERRED = declare.fact("preferred enemy")
 SPOTTING = declare.roll("spotting", dice=(2,))

@@ -20,7 +20,6 @@ from .units import Unit, every_unit
 
 declare = Declarations()
 
-
 _SHARED = (*vocabulary.MORALE_CONDITIONS, vocabulary.IMMOBILE, vocabulary.EMBARKED, vocabulary.IN_RESERVE)
 
 

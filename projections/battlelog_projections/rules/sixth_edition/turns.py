@@ -11,7 +11,9 @@ _LAPSING = (vocabulary.SHAKEN, vocabulary.STUNNED, vocabulary.IMMOBILE)
 def last_cycle(ctx: Context) -> int | None:
     """The game's last cycle, or None if the players agree on it."""
     length = ctx.setting(vocabulary.LENGTH)
-    return 6 if length == "six" else notes.LAST_CYCLE.get(ctx) or 7 if length == "random" else None
+    if length == "random":
+        return notes.LAST_CYCLE.get(ctx) or 7
+    return 6 if length == "six" else None
 
 
 class Turns(TurnSequence[DraftState]):

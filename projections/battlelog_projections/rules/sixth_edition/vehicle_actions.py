@@ -13,7 +13,6 @@ from .vocabulary import MOVEMENT
 
 declare = Declarations()
 
-
 DODGING = declare.fact("dodging")
 DODGE = declare.roll("dodge", concerns_target=True)
 REPAIR, DISCIPLINE = declare.roll("repair"), declare.roll("discipline")
@@ -49,17 +48,19 @@ def _dodges(unit: Unit, target: Unit) -> bool:
 
 
 def _shifts(own: int, other: int) -> Modifiers:
+    """The modifiers to a vehicle's damage roll in a collision, from the two Armour Values."""
     return ("ramming", -1), ("better armour", -max(own - other, 0) if other else 0)
 
 
 def _collide(unit: Unit, target: Unit, declared: Declared) -> None:
     ctx = unit.ctx
-    size, its_size = (each.is_vehicle or each.any_can(Can.MASSIVE) for each in (unit, target))
+    # Equals strike each other once. Otherwise only the smaller is hit: once, or for each model run over.
+    is_big, target_is_big = (each.is_vehicle or each.any_can(Can.MASSIVE) for each in (unit, target))
     own = unit.models[0].armour("Front")
     its = target.models[0].armour(vehicles.declared_facing(ctx) or "Front")
     count, most = count_of(declared, vocabulary.COVERING), len(target.alive)
-    if size == its_size or not size:
-        count = int(size == its_size)
+    if is_big == target_is_big or not is_big:
+        count = int(is_big == target_is_big)
     elif count is None:
         why = "the log does not say how many models were run over"
         count = ctx.unknown(citations.RAMMING, why, [*range(1, most + 1), 0], presume=True)
@@ -68,7 +69,7 @@ def _collide(unit: Unit, target: Unit, declared: Declared) -> None:
     if count:
         ctx.tally("hits", target.name, count)
     damage.inflict(target, critical(unit.name, count, _shifts(its, own)))
-    if its_size >= size:
+    if target_is_big >= is_big:
         damage.inflict(unit, critical(target.name, 1, _shifts(own, its)))
 
 
@@ -84,6 +85,7 @@ def launches_smoke(ctx: Context, declared: Declared) -> None:
     unit = Unit(ctx, declared.actor)
     if notes.SMOKE.get(ctx, unit.name):
         ctx.fault(citations.COVER, f"{unit.name} has already used its smoke launchers in this game.")
+    notes.ACTED.mark(ctx, declared.verb, unit.name)
     notes.SMOKE.mark(ctx, unit.name)
     notes.SMOKE.mark(ctx, unit.name, notes.own_turn(ctx, unit.side))
 

@@ -16,7 +16,6 @@ from .vocabulary import PENETRATION
 
 declare = Declarations()
 
-
 HAYWIRE = declare.roll("haywire", role="wound")
 _GLANCING = ("glancing", -1)
 

@@ -7,7 +7,6 @@ from battlelog_schemas.vocabulary import D3, SCENERY, Die, Vocabulary
 
 declare = Declarations()
 
-
 ACTIVE, REMOVED, WRECKED, EXPLODED, WITHDRAWN = "active", "removed", "wrecked", "exploded", "withdrawn"
 LOST = (REMOVED, WRECKED, EXPLODED)
 

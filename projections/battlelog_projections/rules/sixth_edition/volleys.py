@@ -9,7 +9,7 @@ from battlelog_schemas.events import Declared
 from . import charts, citations, damage, dice, notes, targeting, vocabulary
 from .actions import count_of
 from .capabilities import Can
-from .hits import HAZARD, SHOT, Hit, checkpoint
+from .hits import HAZARD, SHOT, Hit, checkpoint, hits_scored, to_hit
 from .models import Model
 from .movement import is_flying
 from .participants import Participant
@@ -19,7 +19,6 @@ from .vocabulary import HIT
 from .weapons import Weapon, WeaponType
 
 declare = Declarations()
-
 
 FIRERS, NEAREST = declare.fact("firers", "number"), declare.fact("nearest", "number")
 OFF_CENTRE = declare.fact("off centre")
@@ -151,10 +150,8 @@ class Volley:
         skill = stat(ctx, model, "BS")
         evasion, told = targeting.evasion(self.unit, self.target, weapon, self.inches)
         needed, label = charts.to_shoot(skill, evasion), f"BS {skill} against Evasion {evasion}: {told}"
-        if self.hated and 3 < needed < charts.NEVER:
-            needed, label = 3, "Preferred Enemy"
         hot = self._may_overheat(burst) and ctx.setting(vocabulary.HOT_DIE) == "hit roll"
-        to_pass = dice.batch_target(needed, label, "a hit", "a miss", coarse=not hot)
+        to_pass = to_hit(needed, label, hated=self.hated, coarse=not hot)
         target = self.target.name
         always, once = self._rerolls(burst), bool(weapon.can(Can.MASTER_CRAFTED))
         for _ in range(shots):
@@ -164,7 +161,7 @@ class Volley:
             once = once and tested.replaced is None
             if hot and tested.natural == 1:
                 damage.wound(self.unit, Hit(model.name, HAZARD), model)
-            yield tested.passed * (3 if tested.natural == 6 and weapon.can(Can.TESLA) else 1)
+            yield hits_scored(tested, weapon)
 
     def _aimed_hits(self, burst: Burst) -> Iterator[int]:
         return self._rolls_to_hit(burst, burst.shots + burst.sustained)

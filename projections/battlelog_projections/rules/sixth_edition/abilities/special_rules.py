@@ -7,7 +7,6 @@ from ..capabilities import SPECIAL_RULE, Can, declare_rule
 
 declare = Declarations()
 
-
 _in = partial(declare_rule, declare, SPECIAL_RULE)
 
 

@@ -5,7 +5,6 @@ from ..capabilities import STRATAGEM, Can, declare_rule
 
 declare = Declarations()
 
-
 PRICES = Section[str, int]("stratagem price")
 FOR_CHOSEN_UNITS = ("Special Training", "Air defences", "Perfect timing", "Call to duty", "Propaganda")
 UNITS_PER_THOUSAND = {"Air defences": 1, "Perfect timing": 2, "Call to duty": 1}

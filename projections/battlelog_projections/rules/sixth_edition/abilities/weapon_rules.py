@@ -7,7 +7,6 @@ from ..capabilities import WEAPON_RULE, Can, declare_rule
 
 declare = Declarations()
 
-
 _rule = partial(declare_rule, declare, WEAPON_RULE, "Wargear")
 
 
