@@ -8,8 +8,13 @@ from battlelog.app import lobbies
 from battlelog.app.game_repository import open_game
 from battlelog_dashboard.server_config import table_link
 from battlelog_events.integrity.grants import ORGANISER, Grant
+from battlelog_schemas.events import Declared
 from tests.conftest import ROOT
 from tests.phone import HEIGHT, WIDTH, Phone
+
+
+def declared(game, data):
+    return [record for record in open_game(game, data).records if isinstance(record.event, Declared)]
 
 
 def test_a_shot_is_recorded_to_a_result_and_replayed(start_server, visit, data):
@@ -21,6 +26,10 @@ def test_a_shot_is_recorded_to_a_result_and_replayed(start_server, visit, data):
     phone.sees("Yards, rounded up")
     phone.tap(14, -10)
     phone.sees("Needs 55 or less")
+    phone.tap("Rested", -10)
+    phone.sees("Needs 65 or less")
+    assert [record.event.verb for record in declared(game, data)] == ["declares"]
+    phone.tap("Rested", -10)
     phone.tap("30–39", 33, "Chest", 5, "20–29", 22)
     phone.sees("injury total 7")
     assert phone.fits()
