@@ -13,8 +13,8 @@ from battlelog_events.store import chain
 from battlelog_events.store.ledger import read_ledger
 from battlelog_events.store.sqlite import Store
 from battlelog_events.store.streams import intact
-from battlelog_projections.identity import Comparison, compare
 from battlelog_projections.tournament import game_links, importing
+from battlelog_projections.tournament.file_comparison import Comparison, compare
 from battlelog_projections.tournament.from_results import ParsedEvent, ParsedResults
 from battlelog_projections.tournament.results import played_games, result_row
 from battlelog_projections.tournament.state import Tournament

@@ -17,7 +17,7 @@ LOW_COVERAGE = 0.6
 NOT_FOLLOWED = "the rules here do not know what it does"
 
 
-class RollReport(Struct, frozen=True):
+class RollReport(Struct, frozen=True, gc=False):
     """A logged roll and what it was for. `by` is the model or side that made it.
 
     `passed` is what the dice said, however it was played. It is None if no target number was known.
@@ -44,7 +44,7 @@ class RollReport(Struct, frozen=True):
         return f"{self.roll.purpose} {self.target_number}, rolled {rolled(self.roll)}, {result}"
 
 
-class Tally(Struct, frozen=True):
+class Tally(Struct, frozen=True, gc=False):
     """A count of `hits`, `wounds` or `unsaved` wounds."""
 
     what: str

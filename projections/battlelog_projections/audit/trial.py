@@ -158,7 +158,7 @@ class Trial(RulesContext[S]):
         # The actor's roll at its target may be unnamed, and a later named one may be the target's own.
         action = self.marker
         at_target = type(action) is Declared and about == action.target and by == action.actor
-        for names in ((about, None) if at_target else (about,), (None,), (by,)):
+        for names in ((about, None), (by,)) if at_target else ((about,), (None,), (by,)):
             for index in self.unused_rolls:
                 if rolls[index].purpose == purpose and rolls[index].about in names:
                     return index

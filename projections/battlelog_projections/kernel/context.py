@@ -40,7 +40,7 @@ class CannotFollow(Exception):
     """Stops a step that the rules cannot take further. The rule reports why before raising it."""
 
 
-class RollRequest(Struct, frozen=True):
+class RollRequest(Struct, frozen=True, gc=False):
     """A roll that is due. `by` makes it, and `about` is the model or side that it affects."""
 
     purpose: str

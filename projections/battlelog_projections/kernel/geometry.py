@@ -63,8 +63,9 @@ def walls(board: Board | None) -> list[Terrain]:
 
 def terrain_near(start: Point, end: Point, board: Board | None) -> list[Terrain]:
     """The terrain within an inch of the box round a line: a quick way to rule out most of a board."""
-    (left, right), (low, high) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-    left, right, low, high = left - 1, right + 1, low - 1, high + 1
+    (x1, y1), (x2, y2) = start, end
+    left, right = (x1 - 1, x2 + 1) if x1 < x2 else (x2 - 1, x1 + 1)
+    low, high = (y1 - 1, y2 + 1) if y1 < y2 else (y2 - 1, y1 + 1)
     return [
         piece
         for piece in (board.terrain if board else ())

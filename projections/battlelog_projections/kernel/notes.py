@@ -66,7 +66,8 @@ class Flag(Note[bool]):
         self.set(ctx, *subjects, to=True)
 
     def is_set_for_anyone(self, ctx: _HasRulesState) -> bool:
-        return any(value for key, value in ctx.rules_state.notes.items() if key[0] is self)
+        notes = ctx.rules_state.notes
+        return bool(notes) and any(value for key, value in notes.items() if key[0] is self)
 
     def use(self, ctx: _HasRulesState, *subjects: str) -> bool:
         """Marks it, and says whether it was unmarked: for something allowed once in its scope."""

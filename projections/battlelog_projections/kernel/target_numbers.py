@@ -16,7 +16,7 @@ Reroll = Literal["failed", "passed", "either", "ones"] | None
 """Which rolls may be made again. With "ones", every die must show a 1."""
 
 
-class TargetNumber(Struct, frozen=True):
+class TargetNumber(Struct, frozen=True, gc=False):
     """The number that a roll must reach or, with `under`, not exceed. A positive modifier always helps.
 
     `label` explains the base, and `words` name a pass and a failure. `coarse` speeds up the odds by promising
@@ -63,7 +63,7 @@ class TargetNumber(Struct, frozen=True):
         return f"needed {shown} ({terms}{note})"
 
 
-class TestResult(Struct, frozen=True):
+class TestResult(Struct, frozen=True, gc=False):
     """The result of a roll against a target number. `natural` is the total before modifiers.
 
     After a re-roll, `replaced` is whether the first roll had passed.

@@ -9,8 +9,8 @@ from battlelog_events.formats import jsonl
 from battlelog_events.formats.results.rows import ResultRow
 from battlelog_events.formats.text import fold
 from battlelog_projections.games import json_text
-from battlelog_projections.identity import Comparison
 from battlelog_projections.tournament import from_results, names
+from battlelog_projections.tournament.file_comparison import Comparison
 from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_projections.tournament.from_results import ParsedEvent
 from battlelog_projections.tournament.state import Pairing, Player, Tournament

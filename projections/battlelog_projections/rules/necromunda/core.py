@@ -36,8 +36,13 @@ def friends(ctx: Context, of: Fighter) -> list[str]:
 
 def enemies(ctx: Context, of: Fighter) -> list[str]:
     models, crews = ctx.state.models, ctx.rules_state.crews
-    others = (crew for side, crew in crews.items() if side != of.side)
-    return [name for crew in others for name in crew if models[name].status not in vocabulary.GONE]
+    return [
+        name
+        for side in crews
+        if side != of.side
+        for name in crews[side]
+        if models[name].status not in vocabulary.GONE
+    ]
 
 
 def not_seriously_injured(ctx: Context, names: list[str]) -> list[str]:
