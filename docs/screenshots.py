@@ -13,10 +13,9 @@ from playwright.sync_api import expect, sync_playwright
 import battlelog
 from battlelog_events.integrity.grants import ORGANISER
 from tests.dashboard import test_campaign_in_chromium as campaigns, test_tournament_in_chromium as events
+from tests.dashboard.browsing import press, press_in_lobby, settle, task, type_roster, upload
 from tests.dashboard.conftest import CHROMIUM_FLAGS, PATIENCE_MS, running_server
 from tests.dashboard.test_check_in_chromium import check_a_shot
-from tests.dashboard.test_games_in_chromium import upload
-from tests.dashboard.test_lobby_in_chromium import press, type_in
 from tests.disputed_game import TOLL_GATE
 from tests.phone import HEIGHT, WIDTH, Phone
 
@@ -51,19 +50,19 @@ def first_game(server, visit):
     laptop = visit(server.link_for(ORGANISER, "/record"))
     laptop.get_by_label("Player 1", exact=True).fill("Ann")
     laptop.get_by_label("Player 2", exact=True).fill("Bob")
-    events.press(laptop, "Open the table")
+    press(laptop, "Open the table")
     links = laptop.get_by_role("link", name="Open on this device")
     expect(links).to_have_count(2)
     ann, bob = (Phone(visit(server.url + link.get_attribute("href"), WIDTH, HEIGHT)) for link in links.all())
-    press(ann, "@Attacks")
+    press_in_lobby(ann, "@Attacks")
     lobby = capture(ann.page)
     gangs = (ROOT / "docs/guides/first-game.md").read_text(encoding="utf-8").split("```text\n")[1:]
     for phone, gang in zip((ann, bob), gangs, strict=True):
-        type_in(phone, gang.split("```")[0])
-        press(phone, "Everyone")
+        type_roster(phone, gang.split("```")[0])
+        press_in_lobby(phone, "Everyone")
         if phone is ann:
             save("lobby", lobby, capture(ann.page))
-        press(phone, "Ready with 2")
+        press_in_lobby(phone, "Ready with 2")
     ann.page.wait_for_selector("main[data-seq]")
     ann.tap("Start round 1")
     fighters = capture(ann.page)
@@ -76,7 +75,7 @@ def first_game(server, visit):
     ann.tap("Ann", "Record: Ann wins")
     ann.sees("1 for taking out Holt")
     result = capture(ann.page)
-    press(ann, "Battle report")
+    press_in_lobby(ann, "Battle report")
     save("result", result, capture(ann.page))
 
 
@@ -99,30 +98,30 @@ def dispute(server, visit):
     laptop.get_by_test_id("stMain").get_by_role("link", name="toll-gate").first.click()
     expect(laptop.get_by_role("button", name="Rule as the dice fell")).to_be_visible()
     save("ruling", capture(laptop))
-    events.press(laptop, "Rule as the dice fell")
+    press(laptop, "Rule as the dice fell")
     expect(laptop.get_by_text("The referee ruled that").first).to_be_visible()
 
 
 def event(server, visit):
     laptop = visit(server.link_for(ORGANISER, "/organise"), height=1400)
-    events.press(laptop, "New event")
+    press(laptop, "New event")
     laptop.get_by_label("Name of the event").fill("Sump Open")
-    events.press(laptop, "Open the event")
+    press(laptop, "Open the event")
     laptop.get_by_text("Register several at once").click()
     laptop.get_by_label("Names, one on each line").fill("\n".join(events.NAMES[:6]))
-    events.press(laptop, "Register them all")
+    press(laptop, "Register them all")
     expect(laptop.locator("td", has_text=events.NAMES[5])).to_be_attached()
-    events.task(laptop, "Round")
+    task(laptop, "Round")
     events.pair(laptop, 1)
-    events.task(laptop, "Players")
+    task(laptop, "Players")
     expect(laptop.get_by_text("Personal codes for everyone")).to_be_visible()
     phone = events.phone_of(laptop, visit, "Anna")
     resize(phone, WIDTH, LAPTOP[1])
     expect(phone.get_by_text("Anna wins")).to_be_visible()
     save("my-table", capture(phone))
-    events.task(laptop, "Round")
+    task(laptop, "Round")
     expect(laptop.get_by_role("button", name="Save the result")).to_be_visible()
-    events.settle(laptop)
+    settle(laptop)
     resize(laptop, *LAPTOP)
     laptop.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 290)")
     save("round", capture(laptop))
@@ -139,12 +138,15 @@ def campaign(server, visit):
     welcome = capture(ann)
     campaigns.bring_roster(ann, "Ann")
     campaigns.bring_roster(bob, "Bob")
-    events.task(laptop, "Cycle")
+    task(laptop, "Cycle")
     campaigns.tap(laptop, "Draw the territories", "Roll for me")
     ann.reload()
     campaigns.sees(ann, "Play a game")
     save("my-gang", welcome, capture(ann))
-    campaigns.enter_result(ann, "Bob", "Ann", None)
+    task(ann, "Bob")
+    ann.get_by_text("Enter only the result").click()
+    ann.get_by_text("Ann won").click()
+    campaigns.tap(ann, "Store the result")
     campaigns.sees(bob, "Enter your casualties")
     casualties = capture(bob)
     campaigns.tap(bob, "a casualty", "Posy", "Rook of Ann", "Confirm", "nothing more", "Confirm")

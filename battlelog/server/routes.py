@@ -3,6 +3,7 @@
 import re
 import secrets
 from functools import partial
+from urllib.parse import urlencode
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
@@ -12,9 +13,9 @@ from battlelog.app import tokens
 from battlelog.server.api.routes import api_routes
 from battlelog_dashboard.server_config import (
     BROWSER_COOKIE,
-    GAMES_IN_A_COOKIE,
     TOKEN_COOKIES,
     TOKEN_SEPARATOR,
+    TOKENS_IN_A_COOKIE,
     ServerConfig,
     tokens_in,
 )
@@ -40,14 +41,22 @@ def _join(config: ServerConfig, request: Request) -> Response:
     if grant == SPECTATOR:
         return PlainTextResponse("This link is not valid any more. Ask the organiser for a new one.", 403)
     to = request.query_params.get("to", "/")
+    if grant.role == "side" and to.startswith("/table?"):
+        # One browser may hold several sides of a game, so each tab's address says which it is.
+        to += "&" + urlencode({"side": grant.name})
     response = RedirectResponse(to if _PATH_ON_THIS_SERVER.fullmatch(to) else "/", 303)
     held = [token]
     if grant.role != "organiser":
         earlier = {
             each: tokens.grant_for(config.folder, each) for each in tokens_in(request.cookies, [grant.role])
         }
-        held += [each for each, its in earlier.items() if its.stream not in (None, grant.stream)]
-    value = TOKEN_SEPARATOR.join(held[:GAMES_IN_A_COOKIE])
+        # A browser is one player of a tournament or a campaign, but may be every side of a game.
+        held += [
+            each
+            for each, its in earlier.items()
+            if its not in (SPECTATOR, grant) and (grant.role == "side" or its.stream != grant.stream)
+        ]
+    value = TOKEN_SEPARATOR.join(held[:TOKENS_IN_A_COOKIE])
     response.set_cookie(TOKEN_COOKIES[grant.role], value, max_age=_SIGNED_IN_SECONDS, httponly=True)
     browser = request.cookies.get(BROWSER_COOKIE) or secrets.token_hex(16)
     response.set_cookie(BROWSER_COOKIE, browser, max_age=_SIGNED_IN_SECONDS, httponly=True)

@@ -1,9 +1,12 @@
 """Keeps a page's choices in its address, so that a reload, Back or a shared link shows the same thing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
+
+from battlelog_dashboard import ui
+from battlelog_events.formats.text import fold, unique_names
 
 
 def write(name: str, value: object) -> None:
@@ -21,19 +24,47 @@ def bound(name: str, value: object, save: Callable[[str, Any], None] = write) ->
     return {"key": key, "on_change": lambda: save(name, st.session_state[key])}
 
 
-def _chosen(name: str, options: Sequence[str]) -> str:
-    wanted = st.query_params.get(name)
-    return wanted if wanted and wanted in options else options[0]
+def say_missing(wanted: str) -> None:
+    text = f'The link names "{wanted[:60]}", which is not here. It may be withdrawn, renamed or filtered out.'
+    st.warning(ui.plain(text), icon=":material/link_off:")
 
 
-def select(label: str, name: str, options: Sequence[str], described: Callable[[str], str] = str) -> str:
-    """A select box, which starts on its first option."""
-    return st.selectbox(label, options, format_func=described, **bound(name, _chosen(name, options))) or ""
+def select(
+    label: str,
+    name: str,
+    options: Sequence[str],
+    described: Callable[[str], str] = str,
+    width: int | Literal["stretch"] = "stretch",
+    clears: Sequence[str] = (),
+) -> str:
+    """A select box that starts on the option in the address, or on the first if the address names none.
+
+    If the address names something else, it says so and ends the page, so that no other is taken for it.
+    A new choice `clears` the parts of the address that belonged to the old one.
+    """
+
+    def save(_: str, option: str) -> None:
+        for part in clears:
+            write(part, None)
+        write(name, option)
+
+    wanted = st.query_params.get(name) or options[0]
+    chosen = wanted if wanted in options else next((o for o in options if fold(o) == fold(wanted)), None)
+    if chosen is None:
+        say_missing(wanted)
+    # Streamlit tells options apart by their labels.
+    labels = dict(zip(options, unique_names([described(option) for option in options]), strict=True))
+    first = None if chosen is None else 0
+    st.selectbox(label, options, first, labels.__getitem__, width=width, **bound(name, chosen, save))
+    if chosen is None:
+        st.stop()
+    return chosen
 
 
 def choose(name: str, labels: Mapping[str, str]) -> str:
     """A row of buttons, of which one is always chosen: at first, the first. Returns its key."""
-    chosen = _chosen(name, list(labels))
+    wanted = st.query_params.get(name, "")
+    chosen = wanted if wanted in labels else next(iter(labels))
     st.segmented_control(
         name.capitalize(),
         list(labels),

@@ -52,6 +52,7 @@ def pick() -> Attack | None:
     with st.container(horizontal=True, gap="xsmall"):
         kind, stream = _source()
         rules = edition.pick("attack", among=list(_catalogues(data_folder()))) if kind == CATALOGUE else ""
+    # Each answer bears on the next question, so they are asked in this order, but drawn in two places.
     main, more = st.container(), st.expander("Kit, statlines and injuries")
     with main:
         attack = _from_catalogue(rules, more) if rules else _from_list(kind, stream, more)
@@ -75,7 +76,8 @@ def _source() -> tuple[str, str]:
     sources = {f"{CATALOGUE}:": "The catalogue"}
     sources |= {f"{EVENT}:{id_}": f"Event: {name}" for id_, name in tournaments.names(folder).items()}
     sources |= {f"{CAMPAIGN}:{each.id}": f"Campaign: {each.name}" for each in campaigns.campaigns(folder)}
-    sources |= {f"{GAME}:": "A stored game"} if any(game_index.by_origin(folder).values()) else {}
+    if "game" in st.query_params or any(game_index.by_origin(folder).values()):
+        sources[f"{GAME}:"] = "A stored game"
     if len(sources) == 1:
         return CATALOGUE, ""
     if st.session_state.get("attack source") not in sources:
@@ -100,8 +102,10 @@ def _likeliest_source(folder: Path) -> str:
 
 
 def _choose(label: str, options: Sequence[str], key: str, usual: str | None = None) -> Any:
-    """A select box that starts on `usual`, or empty if there is no such thing."""
-    first = options.index(usual) if usual in options else None if usual is None else 0
+    """A select box that starts on `usual`, or on the first if that is not offered. With no `usual`, empty."""
+    first = None
+    if usual is not None:
+        first = options.index(usual) if usual in options else 0
     return st.selectbox(label, options, first, **_kept(f"{label} {key}"))
 
 
@@ -171,6 +175,7 @@ def _from_list(kind: str, stream: str, more: DeltaGenerator) -> Attack | None:
 
 
 def _statline(role: str, fighter: Fighter) -> Fighter:
+    """Lets the characteristics that bear on an attack be changed."""
     model, changed = fighter.model, {}
     st.caption(f"{role}'s statline")
     with st.container(horizontal=True, gap="xsmall"):

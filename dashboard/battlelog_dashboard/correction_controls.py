@@ -48,11 +48,12 @@ def _facts(review: Review, action: ev.Declared, key: str) -> ev.Declared:
                 number = st.number_input(label, -100_000.0, 100_000.0, given, 1.0, "%g", own, width=170)
                 fact = replace(fact, numbers=(number,))
             facts.append(fact)
-    played = {fact.name: fact for fact in facts}
+    played = list(dict.fromkeys(fact.name for fact in facts))
     flags = [name for name in (verb.facts if verb else ()) if vocabulary.facts.get(name) == "flag"]
     if offered := list(dict.fromkeys([*played, *flags])):
-        chosen = st.multiselect("What applied", offered, list(played), key=f"facts-{key}")
-        facts = [played.get(name) or ev.Fact(name) for name in chosen]
+        chosen = st.multiselect("What applied", offered, played, key=f"facts-{key}")
+        added = [ev.Fact(name) for name in chosen if name not in played]
+        facts = [fact for fact in facts if fact.name in chosen] + added
     return replace(action, facts=tuple(facts))
 
 
@@ -71,7 +72,9 @@ def _roll(review: Review, scene: Scene, roll: ev.Rolled, key: str) -> ev.Rolled 
             st.selectbox(label, offered, offered.index(face), _face, f"die-{key}-{at}", width=_NARROW)
         )
     shown = tuple(face for face in picked if face is not None)
-    return roll if shown == roll.faces else ev.Rolled(roll.purpose, shown, roll.about) if shown else None
+    if shown == roll.faces:
+        return roll
+    return ev.Rolled(roll.purpose, shown, roll.about) if shown else None
 
 
 def _face(face: ev.Face | None) -> str:

@@ -4,8 +4,9 @@ import re
 
 import streamlit as st
 
-from battlelog.app import proof, tokens, withdrawals
+from battlelog.app import proof, tokens
 from battlelog.app.game_index import by_origin, review_of, search, titles
+from battlelog.app.withdrawals import Status, status_of
 from battlelog.reports import markup
 from battlelog_dashboard import ui
 from battlelog_dashboard.server_config import data_folder
@@ -24,6 +25,7 @@ def use_style() -> None:
 
 
 def show(part: str, *arguments: object) -> None:
+    """Draws one of the parts in `reports/markup`, if it has anything to show."""
     if html := markup.part(part, *arguments).strip():
         st.html(html)
 
@@ -43,29 +45,49 @@ def go_to(event: int | None) -> None:
         st.query_params["event"] = str(event)
 
 
-def pick_game(if_none: str) -> Review | None:
-    """Offer the latest games, and a search if there are more. The game in the address is chosen at first."""
+def search_box() -> str:
+    """Asks for words to search by, if there are more games than a list offers."""
+    crowded = max(map(len, by_origin(data_folder()).values())) > GAMES_OFFERED
+    return st.text_input("Search for an older game", placeholder=SEARCH_HINT) if crowded else ""
+
+
+def listed_as(title: str, game: str) -> str:
+    """A game's line in a select box. Copies of one game differ only in the end of their ids."""
+    return f"{title} · {game[-6:]}"
+
+
+def games_offered(typed: str, linked: str | None = None) -> dict[str, str]:
+    """The latest games that fit a search, and the `linked` one, each with its line in a select box."""
     folder = data_folder()
     stored = by_origin(folder)
-    if not any(stored.values()):
-        st.info(if_none)
-        return None
-    crowded = max(map(len, stored.values())) > GAMES_OFFERED
-    typed = st.text_input("Search for an older game", placeholder=SEARCH_HINT) if crowded else ""
-    reference = st.query_params.get("game")
-    linked = review_of(folder, reference).game.id if reference and not typed else None
-    offered = {}
-    for origin, games in stored.items():
-        listed = search(folder, games, typed)[:GAMES_OFFERED]
-        listed += [linked] if linked and linked in games else []
-        for game, title in titles(folder, listed).items():
-            offered[game] = f"{title} (simulated)" if origin == "simulated" else title
+    listed = [game for games in stored.values() for game in search(folder, games, typed)[:GAMES_OFFERED]]
+    simulated = set(stored["simulated"])
+    return {
+        game: listed_as(f"{title} (simulated)" if game in simulated else title, game)
+        for game, title in titles(folder, [*listed, linked] if linked else listed).items()
+    }
+
+
+def pick_game(if_none: str) -> Review | None:
+    """Offers the latest games. The one in the address is chosen at first, even if it is withdrawn."""
+    typed, reference = search_box(), st.query_params.get("game")
+    linked = review_of(data_folder(), reference).game.id if reference and not typed else None
+    offered = games_offered(typed, linked)
     if not offered:
-        st.info("No game has all of those words.")
+        st.info("No game has all of those words." if typed else if_none)
         return None
-    first = list(offered).index(linked) if linked in offered else 0
-    picked = st.selectbox("Game", list(offered), first, lambda game: f"{offered[game]} · {game[:6]}")
-    return review_of(folder, picked)
+    first = list(offered).index(linked) if linked else 0
+    picked = st.selectbox("Game", list(offered), first, offered.__getitem__)
+    warn_if_not_counted(picked)
+    return review_of(data_folder(), picked)
+
+
+def warn_if_not_counted(game: str) -> Status:
+    status = status_of(data_folder(), game)
+    if not status.counted:
+        kind = "a diverging copy of a stored game" if status.instead else "withdrawn"
+        st.warning(ui.plain(f"This is {kind}. It is kept as evidence, and not counted. {status.reason}"))
+    return status
 
 
 def open_review(reference: str, *, as_played: bool = False) -> Review:
@@ -74,12 +96,8 @@ def open_review(reference: str, *, as_played: bool = False) -> Review:
     opened = review.game.opened
     ui.heading(title_of(opened), simulated=opened.origin == "simulated")
     show("facts", opened, review.ruleset.title)
-    status = withdrawals.status_of(data_folder(), review.game.id)
-    if not status.counted:
-        kind = "a diverging copy of a stored game" if status.instead else "withdrawn"
-        st.warning(ui.plain(f"This is {kind}. It is kept as evidence, and not counted. {status.reason}"))
-    if status.instead:
-        ui.link("compare", "Compare the two", "difference", first=status.instead, second=review.game.id)
+    if counted := warn_if_not_counted(review.game.id).instead:
+        ui.link("compare", "Compare the two", "difference", first=counted, second=review.game.id)
     show("verdict", review, replay(without_rulings(review.game.records)) if as_played else None)
     game = review.game
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -90,14 +108,18 @@ def open_review(reference: str, *, as_played: bool = False) -> Review:
 
 
 def linked_step(review: Review, default: int) -> int:
-    """The index of the step that the address names."""
+    """The index of the step that the address names. If the game has no such event, ends the page."""
     event = st.query_params.get("event")
-    if event is not None:
-        with ui.explained():
-            if not re.fullmatch(r"[0-9]{1,9}", event):
-                raise BadInput(f'the link names event "{event[:40]}", which is not an event number.')
-            return review.index_of(int(event))
-    return default
+    if event is None:
+        return default
+    try:
+        if not re.fullmatch(r"[0-9]{1,9}", event):
+            raise BadInput(f'the link names event "{event[:40]}", which is not an event number.')
+        return review.index_of(int(event))
+    except BadInput as error:
+        ui.show_bad_input(error)
+        ui.link_to_game("Open the game in Replay", review.game.id)
+        st.stop()
 
 
 def side_token(game: str, side: str) -> str:

@@ -21,7 +21,8 @@ def phones_can_join() -> bool:
     """Whether the server is shared. If it is not, says how to share it."""
     if not server_config().shared:
         st.info(
-            "Phones cannot reach this computer. Start it with `battlelog serve --share` to hand out codes."
+            "Only this computer can reach battlelog, so there are no codes for phones. To let them in, "
+            "stop it with Ctrl-C and start it again with `battlelog serve --share`."
         )
     return server_config().shared
 

@@ -54,8 +54,7 @@ def require(role: Role = "organiser", stream: str | None = None) -> Grant:
     """Returns the viewer's grant, or ends the page. Call it inside any fragment or callback that writes."""
     grant = acting_as(role, stream)
     if grant is None:
-        stream_kind = {"side": "game", "player": "event"}.get(role)
-        who = f"this {stream_kind}'s players and the organiser" if stream_kind else "the organiser"
+        who = "this game's players and the organiser" if role == "side" else "the organiser"
         refusal = f"Only {who} can do this. Open your own link or QR code to sign in."
         st.warning(refusal, icon=":material/lock:")
         st.stop()

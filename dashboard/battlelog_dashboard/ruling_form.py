@@ -52,7 +52,7 @@ def as_the_dice_fell(review: Review, index: int) -> str | None:
 def ruling_form(review: Review, index: int) -> None:
     show_news()
     if unsettled := as_the_dice_fell(review, index):
-        st.caption(ui.plain(unsettled[0].upper() + unsettled[1:]))
+        st.caption(ui.plain(ui.capital(unsettled)))
     with ui.explained():
         if decision := _decision(review, index):
             proposal = propose(review, decision)
@@ -142,6 +142,7 @@ def _warn_of_overtaken(proposal: Proposal) -> None:
 
 
 def _write(game: str, proposal: Proposal, from_form: bool) -> None:
+    """Stores a ruling. One that is not `from_form` has no reason, and the name that was last typed there."""
     state, grant = st.session_state, roles.require()
     if from_form:
         state["referee"] = state["ruling-author"].strip()

@@ -11,17 +11,17 @@ from battlelog_dashboard.network import Network
 
 # A cookie for each role, so that joining a table does not sign a player out of their tournament.
 TOKEN_COOKIES = {role: f"battlelog_{role}" for role in ("organiser", "side", "player")}
-# The side's cookie has a token for each recent game, so that the last game's tab can still take its receipt.
-# The player's has one for each tournament and campaign.
+# Each holds several tokens: a side's for each recent seat, so that older tabs go on working, and a player's
+# for each tournament and campaign.
 TOKEN_SEPARATOR = "."
-GAMES_IN_A_COOKIE = 8
+TOKENS_IN_A_COOKIE = 8
 # An open tab keeps the cookies that it connected with, so signing out is noted against this random id.
 BROWSER_COOKIE = "battlelog_browser"
 
 
 def tokens_in(cookies: Mapping[str, str], roles: Iterable[str] = TOKEN_COOKIES) -> list[str]:
     values = (cookies.get(TOKEN_COOKIES[role]) or "" for role in roles)
-    return [token for value in values for token in value.split(TOKEN_SEPARATOR)[:GAMES_IN_A_COOKIE] if token]
+    return [token for value in values for token in value.split(TOKEN_SEPARATOR)[:TOKENS_IN_A_COOKIE] if token]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def data_folder() -> Path:
 
 
 def table_link(game: str) -> str:
-    """The recorder's page for a game."""
+    """The recorder's page for a game. `/join` adds the side."""
     return f"/table?{urlencode({'game': game})}"
 
 

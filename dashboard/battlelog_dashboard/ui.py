@@ -50,7 +50,7 @@ def show_bad_input(error: BadInput) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Show bad input as a message and carry on with the rest of the page."""
+    """Shows bad input as a message, and carries on with the rest of the page."""
     try:
         yield
     except BadInput as error:
@@ -68,6 +68,7 @@ def link(page: str, label: str, icon: str, **query: str) -> None:
 
 
 def no_games(what_will_happen: str) -> None:
+    """Says that there are no games, and shows the organiser the ways to add one."""
     st.info(f"There are no games yet. {what_will_happen}", icon=":material/info:")
     if roles.is_organiser():
         link("import", "Import a game or results", "upload")
@@ -77,6 +78,21 @@ def no_games(what_will_happen: str) -> None:
 def link_to_game(label: str, game: str, event: int | None = None) -> None:
     at = {} if event is None else {"event": str(event)}
     link("replay", f":primary[**{plain(label)}**]", "play_circle", game=game, **at)
+
+
+def link_to_stored(kind: str, stream: str, label: str | None) -> None:
+    """Links to the page of a stored game, tournament or campaign."""
+    if kind == "game":
+        link_to_game(f"Replay {label or 'it'}", stream)
+    elif kind == "tournament":
+        link("standings", f"Standings of {plain(label)}", "trophy", event=stream)
+    elif kind == "campaign":
+        link("campaigns", f"Open {plain(label)}", "map", campaign=stream)
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, leaves the names in a sentence as they are."""
+    return text[:1].upper() + text[1:]
 
 
 download = partial(st.download_button, on_click="ignore", icon=":material/download:")

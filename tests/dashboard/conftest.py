@@ -5,16 +5,19 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect, sync_playwright
 
 import battlelog_dashboard
-from battlelog.app import tokens
-from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig
-from battlelog_events.integrity.grants import SPECTATOR
+from battlelog.app import lobbies, tokens
+from battlelog_dashboard.server_config import TOKEN_COOKIES, ServerConfig, table_link
+from battlelog_events.integrity.grants import SPECTATOR, Grant
+from tests.phone import HEIGHT, WIDTH, Phone
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -31,10 +34,15 @@ PATIENCE_MS = 60_000
 class Server:
     url: str
     folder: Path
-    process: subprocess.Popen
 
     def link_for(self, grant, to="/"):
         return ServerConfig(self.folder, self.url).join_link(tokens.issue(self.folder, grant), to)
+
+    def start_game(self, opened):
+        """Opens a game with no lobby, under a new id, which it returns."""
+        game = lobbies.new_id()
+        lobbies.start_game(self.folder, replace(opened, id=game))
+        return game
 
 
 @contextmanager
@@ -46,7 +54,7 @@ def running_server(folder, shared):
         try:
             address = re.search(r"http://\S+", process.stdout.readline())
             assert address, "the server did not start"
-            yield Server(address[0], folder, process)
+            yield Server(address[0], folder)
         finally:
             process.terminate()
             try:
@@ -56,10 +64,10 @@ def running_server(folder, shared):
 
 
 @pytest.fixture(scope="module")
-def start_server():
-    """`start_server(folder, shared=False)`. Servers stop when the test file ends."""
-    with ExitStack() as stack:
-        yield lambda folder, shared=False: stack.enter_context(running_server(folder, shared))
+def server(tmp_path_factory):
+    """One shared server for a whole test file, since each takes seconds to start."""
+    with running_server(tmp_path_factory.mktemp("served"), shared=True) as started:
+        yield started
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +75,6 @@ def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     if executable is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS)
@@ -95,6 +101,21 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert elsewhere == []
+
+
+@pytest.fixture
+def join(server, visit):
+    """`join(game, side)` is a new phone at a table, or a spectator's. A script's error fails the test."""
+    phones = []
+
+    def scan(game, side=None):
+        to = table_link(game)
+        link = server.link_for(Grant("side", game, side), to) if side else server.url + to
+        phones.append(Phone(visit(link, WIDTH, HEIGHT)))
+        return phones[-1]
+
+    yield scan
+    assert [error for phone in phones for error in phone.errors] == []
 
 
 @pytest.fixture

@@ -3,14 +3,16 @@
 import pytest
 
 import battlelog
-from battlelog.app import campaigns, lobbies, tokens
+from battlelog.app import campaigns, game_index, lobbies, tokens
 from battlelog.app.campaigns import CampaignService
 from battlelog.reports import fighter_cards
 from battlelog_dashboard.campaign import saving
+from battlelog_events.formats.rosters import read_roster
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
+from battlelog_projections.recorder import lobby
 from battlelog_schemas.errors import BadInput, NotPermitted
-from tests.campaign_gangs import fighter, play, start
-from tests.dashboard.test_game_pages import links
+from tests.campaign_gangs import ROSTERS, fighter, play, start
+from tests.dashboard.headless import links, press, text
 
 KILL = "Rook shoots Vex -> Vex out of action\nresult: Ann wins"
 
@@ -23,17 +25,6 @@ def ash(data, monkeypatch):
 
 def now(data):
     return CampaignService(data, "Ash")
-
-
-def press(app, *labels):
-    for label in labels:
-        next(each for each in app.button if each.label.replace("\\", "").startswith(label)).click().run()
-        assert not app.exception
-    return app
-
-
-def text(elements):
-    return " ".join(each.value for each in elements).replace("\\", "")
 
 
 def ready_to_give(open_view, ash, amount=10):
@@ -165,6 +156,79 @@ def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
     assert page.count('class="fighter-card"') == 2 and "Vex" not in page
     assert "&lt;b&gt;Posy" in page
     assert "<td>18</td><td>24</td><td>+1</td><td>3</td><td>1</td><td>2+</td>" in page
+
+
+def pick(app, label, option):
+    """Chooses from a list that is too long for buttons."""
+    box = next(box for box in app.selectbox if label in box.label)
+    return box.select_index(next(at for at, each in enumerate(box.options) if option in each)).run()
+
+
+def type_in(app, typed, *buttons):
+    (app.number_input if isinstance(typed, int) else app.text_input)[0].set_value(typed)
+    return press(app, *buttons)
+
+
+def collect_income(app):
+    assert "Income from" in text(app.subheader)
+    while "Income from" in text(app.subheader):
+        press(app, "Roll for me")
+    assert "Nothing is due" in text(app.markdown)
+
+
+def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(open_view, data, monkeypatch):
+    def page_of(player):
+        return open_view("my_gang", Grant("player", ash.campaign.id, player))
+
+    monkeypatch.setattr(saving, "BOUNCE_SECONDS", 0)
+    ash = campaigns.new(data, "Ash")
+    for player in ("Ann", "Bob"):
+        ash.join(player, read_roster(ROSTERS[player].encode(), "gang.csv"))
+    cat = type_in(pick(page_of("Cat"), "House", "Goliath"), "Slag *Kings*", "Found the gang")
+    type_in(pick(press(cat, "Hire a fighter"), "Which type", "Forge Tyrant"), "Krag", "Next")
+    assert "Krag joins the gang" in text(press(pick(cat, "skill", "Iron Will"), "Confirm").success)
+    type_in(pick(press(cat, "Hire a fighter"), "Which type", "Bruiser ("), "Slab", "Next", "Confirm")
+    press(open_view("arbitrate"), "Draw the territories", "Roll for me")
+    stake = next(iter(now(data).campaign.territories))
+
+    kill = "Rook shoots Posy -> Posy out of action\nresult: Ann wins"
+    play(data, "one", {"Ann": "Rook", "Bob": "Vex, Posy"}, kill)
+    bob = type_in(press(page_of("Bob"), "nothing more", "Confirm"), "66", "Use my roll", "Confirm")
+    assert "Posy is dead" in text(bob.success)
+    ann = type_in(press(page_of("Ann"), "XP", "Rook"), 4, "Next", "Confirm", "nothing more", "Confirm")
+    while "Income from" not in text(ann.subheader):
+        press(pick(ann, "", stake) if ann.selectbox else press(ann, stake), "Confirm")
+    collect_income(ann)
+    press(pick(press(ann, "Spend XP", "Rook"), "Advancement", "BS"), "Confirm", "Buy kit", "Holt")
+    assert "is bought for Holt" in text(press(pick(ann, "What", "shotgun"), "Confirm").success)
+    press(open_view("arbitrate"), "Yes, end it")
+
+    # Cat takes the territory in a game that has no log, and Skiv is hurt.
+    cat = pick(page_of("Cat").pills[0].set_value(["Ann"]).run(), "Territory at stake", stake)
+    cat.radio[0].set_value("Enter only the result").run().radio[1].set_value("Cat").run()
+    type_in(press(cat, "Store the result", "nothing more", "Confirm"), 0, "Next")
+    ann = press(page_of("Ann"), "a casualty", "Skiv", "Krag of Cat", "Confirm", "nothing more", "Confirm")
+    collect_income(type_in(ann, "52", "Use my roll", "Confirm"))
+    cat = page_of("Cat")
+    assert "Roll for a captive" in text(cat.subheader)
+    collect_income(type_in(cat, "1 2", "Use my roll", "Confirm"))
+    press(open_view("arbitrate"), "Yes, end it")
+    played = now(data).campaign
+    assert (played.cycle, played.territories[stake], played.notices) == (3, "Cat", [])
+
+    press(pick(page_of("Bob").pills[0].set_value(["Ann"]).run(), "Scenario", "Stand-Off"), "Open the game")
+    (table,) = now(data).tables("Ann")
+    for side in ("Ann", "Bob"):
+        lobbies.change(data, table.game, lambda waiting, side=side: lobby.with_crew(waiting, side, None))
+    game = game_index.opening_of(data, table.game)
+    crews = {model.name: model for side in game.sides for model in side.models}
+    assert sorted(crews) == ["Holt", "Rook", "Vex", "Wren"]  # Posy is dead, and Skiv is recovering.
+    assert crews["Rook"].profile["BS"] == fighter(ash, "Ann", "Rook").profile["BS"] - 1
+    assert [weapon.name for weapon in crews["Holt"].weapons] == ["autogun", "shotgun"]
+    assert game.scenario == "Stand-Off"
+    ash = now(data)
+    cards = fighter_cards.page(played, played.gang("Ann"), ash.cards("Ann"), ash.rules.ruleset.vocabulary)
+    assert "+1 BS" in cards
 
 
 def test_the_pages_run_a_2026_campaign(open_view, data, monkeypatch):

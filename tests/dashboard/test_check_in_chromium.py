@@ -4,9 +4,18 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.dashboard.browsing import fits, settle
 from tests.dashboard.test_odds_page import event_with_rosters
 
 MOST_TAPS = 12
+# Only the options in view exist. This runs at every frame, and goes round the list until it has one.
+SCROLL_TO = """wanted => {
+  const list = document.querySelector("[role=listbox]");
+  if (!list) return false;
+  if ([...list.querySelectorAll("[role=option]")].some((each) => each.innerText === wanted)) return true;
+  const atTheEnd = list.scrollTop + list.clientHeight >= list.scrollHeight - 1;
+  list.scrollTop = atTheEnd ? 0 : list.scrollTop + list.clientHeight / 2;
+}"""
 
 
 class Thumb:
@@ -15,28 +24,17 @@ class Thumb:
 
     def tap(self, control):
         self.taps += 1
+        settle(self.page)
         control.click()
-        self.page.wait_for_timeout(200)
-        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
     def press(self, text):
         self.tap(self.page.get_by_test_id("stMain").locator("button", has_text=re.compile(f"^{text}$")))
 
     def select(self, label, wanted):
-        """Opens a list, scrolls it from the top to an option, and taps that."""
+        """Opens a list, scrolls it to an option, and taps that."""
         self.tap(self.page.get_by_role("combobox", name=re.compile(f"{label}$")))
-        option, listed = (
-            self.page.get_by_role("option", name=wanted, exact=True),
-            self.page.get_by_role("listbox"),
-        )
-        listed.hover()
-        self.page.mouse.wheel(0, -20_000)
-        for _ in range(100):
-            self.page.wait_for_timeout(60)
-            if option.count():
-                break
-            self.page.mouse.wheel(0, 250)
-        self.tap(option)
+        self.page.wait_for_function(SCROLL_TO, arg=wanted)
+        self.tap(self.page.get_by_role("option", name=wanted, exact=True))
 
 
 def check_a_shot(page, attacker, target, *, rosters):
@@ -55,14 +53,14 @@ def check_a_shot(page, attacker, target, *, rosters):
         re.compile(r"aimed \+1, full cover -2\), rolled 3, played as a hit.*p\. 36")
     )
     assert thumb.taps <= MOST_TAPS
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert fits(page)
 
 
-def test_a_shot_gets_its_verdict_in_twelve_taps(start_server, visit, tmp_path):
-    url = start_server(tmp_path).url
-    check_a_shot(visit(url, width=390, height=844), "Bruiser", "Ammo-Jack", rosters=False)
-    event_with_rosters(tmp_path)
-    page = visit(url, width=390, height=844)
+def test_a_shot_gets_its_verdict_in_twelve_taps(server, visit):
+    page = visit(server.url, width=390, height=844)
+    check_a_shot(page, "Bruiser", "Ammo-Jack", rosters=False)
+    event_with_rosters(server.folder)
+    page.goto(server.url)
     check_a_shot(page, "Ann: Vex (Gang Queen)", "Bob: Brand (Champion)", rosters=True)
     page.get_by_role("link", name="Odds").click()
     expect(page.get_by_text('An aimed boltgun at 24" hits')).to_be_visible()

@@ -11,24 +11,13 @@ from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import Game, game_from_bytes
 from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import Record
+from tests.dashboard.headless import labelled, links, shown
 from tests.disputed_game import AS_A_MISS, BATTLE, HEADER, LATER, store_battle
 from tests.tampering import edit_event
 
 
-def shown(app):
-    return " ".join(element.proto.body for element in app.get("html") if "<style>" not in element.proto.body)
-
-
-def links(app):
-    return [
-        link.proto.label.replace("\\", "").removeprefix(":primary[**").removesuffix("**]")
-        for link in app.get("page_link")
-        if link.proto.label != "Import a game"
-    ]
-
-
-def labelled(widgets, label):
-    return next((widget for widget in widgets if widget.label == label), None)
+def listed(app):
+    return [label for label in links(app) if label != "Import a game"]
 
 
 def store_simulated(data, label):
@@ -47,18 +36,18 @@ def test_simulated_games_are_marked_and_kept_apart_from_real_ones(open_view, dat
 
     store_battle(data)
     app = open_view("games")
-    assert links(app) == ["sump-bridge"]
-    assert links(app.segmented_control[0].set_value("Simulated").run()) == ["bots"]
-    assert links(app.segmented_control[0].set_value("Both").run()) == ["sump-bridge", "bots"]
+    assert listed(app) == ["sump-bridge"]
+    assert listed(app.segmented_control[0].set_value("Simulated").run()) == ["bots"]
+    assert listed(app.segmented_control[0].set_value("Both").run()) == ["sump-bridge", "bots"]
 
 
 def test_search_finds_games_beyond_the_first_page(open_view, data):
     for number in range(12):
         store_battle(data, HEADER.replace("sump-bridge", f"game {number}").replace("Nim", f"Nim{number}x"))
     app = open_view("games")
-    assert links(app) == [f"game {number}" for number in range(11, 1, -1)]
-    assert links(app.text_input[0].set_value("ORLOCK nim1x").run()) == ["game 1"]
-    assert links(app.text_input[0].set_value("'; DROP (").run()) == []
+    assert listed(app) == [f"game {number}" for number in range(11, 1, -1)]
+    assert listed(app.text_input[0].set_value("ORLOCK nim1x").run()) == ["game 1"]
+    assert listed(app.text_input[0].set_value("'; DROP (").run()) == []
 
 
 def test_a_broken_chain_is_named_and_does_not_hide_other_games(open_view, data):
@@ -79,7 +68,9 @@ def test_a_link_to_a_roll_opens_its_step_with_the_finding(open_view, data):
     assert "needed 5" in shown(labelled(app.button, "Next finding").click().run())
     assert labelled(labelled(app.button, "End").click().run().button, "Next").disabled
     for event in (0, 999, "x", "²"):
-        assert open_view("replay", game=game, event=event).error
+        for view in ("replay", "referee", "playouts"):
+            app = open_view(view, game=game, event=event)
+            assert app.error and not app.button
 
 
 def test_a_page_never_opens_a_file_named_in_its_address(open_view, data, tmp_path):

@@ -1,3 +1,5 @@
+"""Importing, finding, replaying and ruling on games."""
+
 import re
 
 import pytest
@@ -5,18 +7,8 @@ from playwright.sync_api import expect
 
 import battlelog
 from battlelog_events.integrity.grants import ORGANISER, Grant
-from tests.disputed_game import AS_A_MISS, AWKWARD, BATTLE, awkward_battle, store_battle
-
-
-@pytest.fixture(scope="module")
-def server(start_server, tmp_path_factory):
-    return start_server(tmp_path_factory.mktemp("served"), shared=True)
-
-
-def upload(page, name, text):
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-    )
+from tests.dashboard.browsing import fits, press, upload
+from tests.disputed_game import AS_A_MISS, AWKWARD, BATTLE, HEADER, TOLL_GATE, awkward_battle, store_battle
 
 
 def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
@@ -39,7 +31,7 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     game = re.search(r"game=(\w+)", link)[1]
     phone = visit(server.link_for(Grant("side", game, "Slag"), link), width=390)
     expect(phone.locator(".bl-step")).to_contain_text("needed 5")
-    assert phone.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert fits(phone)
     phone.get_by_role("button", name="Receipt").click()
     receipt = phone.get_by_role("dialog").locator("pre").inner_text()
     phone.get_by_role("dialog").get_by_role("button", name="Close").click()
@@ -66,6 +58,19 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the case").click()
     assert "Referee 01 ruled that" in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_an_upload_is_ruled_a_miss_in_three_clicks_and_a_double_click_rules_once(server, visit):
+    page = visit(server.link_for(ORGANISER, "/import"), width=390)
+    upload(page, "toll-gate.battle", TOLL_GATE)
+    page.get_by_role("link", name="Replay toll-gate").click()
+    expect(page.locator(".bl-step")).to_contain_text("played as a hit")
+    page.get_by_role("button", name="Rule as the dice fell").dblclick()
+    expect(page.get_by_text("The referee ruled that Vex's shot at Holt missed").first).to_be_visible()
+    expect(page.locator("[data-model=Holt]")).to_contain_text("active")
+    expect(page.get_by_role("button", name="Ruled on at event 7")).to_be_visible()
+    assert fits(page)
+    assert battlelog.export("toll-gate", data=server.folder).count(b'"type":"ruled"') == 1
 
 
 def test_awkward_names_stay_text_on_every_page(server, visit):
@@ -109,3 +114,49 @@ def test_a_spectator_sees_a_simulated_game_marked_and_mapped(server, visit):
     expect(page.locator(".bl-legend").last).to_contain_text("off the table")
     expect(page.locator(".bl-list")).not_to_contain_text(re.compile(r"at \(\d"))
     expect(page.get_by_text("Watching as a spectator")).to_be_visible()
+
+
+def test_a_search_survives_going_back_and_reloading(server, visit):
+    for label in ("first light", "last stand"):
+        store_battle(server.folder, HEADER.replace("sump-bridge", label))
+    page = visit(f"{server.url}/games", width=390)
+    main = page.get_by_test_id("stMain")
+    page.get_by_label("Search").fill("first light")
+    page.keyboard.press("Enter")
+    expect(main).to_contain_text("1 game")
+    main.get_by_role("link", name="first light").click()
+    expect(main.locator(".bl-timeline")).to_be_visible()
+    for again in (page.go_back, page.reload):
+        again()
+        expect(page).to_have_url(re.compile("search=first"))
+        expect(page.get_by_label("Search")).to_have_value("first light")
+        expect(main).to_contain_text("1 game")
+
+
+def test_results_are_imported_replaced_and_put_back(server, visit):
+    def leaders():
+        (event,) = battlelog.tournaments(data=server.folder)
+        return [row.player for row in battlelog.standings(event.id, data=server.folder) if row.points]
+
+    results = "date,player,opponent,result\n01/02/2026,Ann,Bob,win\n01/02/2026,Cy,Di,win\n"
+    page = visit(server.link_for(ORGANISER, "/import"), width=390, height=1400)
+    main = page.get_by_test_id("stMain")
+    upload(page, "club.csv", results)
+    expect(main).to_contain_text("is ambiguous")
+    assert "--" not in main.inner_text()
+    press(page, "The day comes first")
+    expect(main).to_contain_text('"club" is stored')
+    state = battlelog.tournament("club", data=server.folder).state()
+    assert (state.pack.rules, state.opened.date) == ("necromunda", "2026-02-01")
+
+    upload(page, "mended.csv", results.replace("Bob,win", "Bob,loss").replace("01/02/2026", "2026-02-01"))
+    expect(main).to_contain_text("Ann v Bob: Bob wins")
+    expect(main).to_contain_text("Ann v Bob: Ann wins")
+    assert "--" not in main.inner_text()
+    assert fits(page)
+    press(page, "Replace what is stored")
+    expect(main).to_contain_text("Replaced by mended.csv")
+    assert leaders() == ["Bob", "Cy"]
+    press(page, "Count this copy instead")
+    expect(main).to_contain_text("Another copy was chosen")
+    assert leaders() == ["Ann", "Cy"]

@@ -7,7 +7,7 @@ import battlelog
 from battlelog.app import game_index
 from battlelog_dashboard import navigation
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
-from tests.dashboard.test_game_pages import links
+from tests.dashboard.headless import links
 from tests.disputed_game import BATTLE, HEADER, store_battle
 
 ORGANISERS_OWN = {"Run an event", "Record a game", "Import"}
@@ -39,9 +39,9 @@ def test_the_list_is_short_and_shows_only_what_the_visitor_may_use(open_view, mo
     assert "SQL" in row and "SQL" not in short_row
 
 
-def test_home_has_a_door_for_each_visitor_and_leaves_an_empty_folder_empty(open_view, data):
+def test_home_has_a_starting_point_for_each_visitor_and_leaves_an_empty_folder_empty(open_view, data):
     app = open_view("home")
-    assert [door.value for door in app.subheader] == ["I am playing", "I am refereeing", "I am organising"]
+    assert [each.value for each in app.subheader] == ["I am playing", "I am refereeing", "I am organising"]
     assert "Run an event" in links(app)
     assert not data.exists()
     assert "Run an event" not in links(open_view("home", SPECTATOR))
@@ -82,7 +82,7 @@ def test_a_number_in_a_name_is_not_found_in_a_date_or_a_longer_number(data, type
 
 def test_a_game_with_no_label_is_listed_by_who_played_it(open_view, data):
     game, _ = store_battle(data, BATTLE.replace("game: sump-bridge\n", ""))
-    (title,) = links(open_view("games"))
+    (title,) = links(open_view("games", SPECTATOR))
     assert " v " in title and game[:6] not in title
 
 

@@ -5,12 +5,9 @@ from battlelog_dashboard import network
 from battlelog_dashboard.network import Interface, Network
 from battlelog_dashboard.server_config import ServerConfig
 from battlelog_events.integrity.grants import ORGANISER, SPECTATOR
+from tests.dashboard.headless import text
 from tests.recorded_table import HEADER
 from tests.tampering import run_unguarded
-
-
-def captions(page):
-    return " ".join(each.value for each in page.caption).replace("\\", "").replace("\u2060", "")
 
 
 def test_the_panel_warns_follows_the_wifi_counts_phones_and_takes_a_choice(open_view, data, monkeypatch):
@@ -20,12 +17,12 @@ def test_the_panel_warns_follows_the_wifi_counts_phones_and_takes_a_choice(open_
     assert "unlikely to reach" in page.run().warning[0].value
 
     running += [Interface("192.0.2.7", "eth0"), Interface("192.0.2.1", "wlan0")]
-    assert "Codes carry http://192.0.2.1:8501. No phone has got through" in captions(page.run())
+    assert "Codes carry http://192.0.2.1:8501. No phone has got through" in text(page.run().caption)
     assert not page.warning
 
     hall.note_arrival("192.0.2.50", "192.0.2.7")
     next(box for box in page.selectbox if box.label == "Address").set_value("192.0.2.7").run()
-    assert "Codes carry http://192.0.2.7:8501. 1 device got through" in captions(page)
+    assert "Codes carry http://192.0.2.7:8501. 1 device got through" in text(page.caption)
     assert ServerConfig.served.join_link("t").startswith("http://192.0.2.7:8501/")
 
 

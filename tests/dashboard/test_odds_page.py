@@ -9,6 +9,7 @@ from battlelog.app.docket import docket
 from battlelog_dashboard import game_ui
 from battlelog_events.integrity.grants import SPECTATOR
 from tests import campaign_gangs
+from tests.dashboard.headless import answer
 from tests.disputed_game import HEADER, store_battle
 
 ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
@@ -28,10 +29,6 @@ def set_up(app, answers):
         app = control(app, label).set_value(value).run()
         assert not app.exception
     return app
-
-
-def answer(app):
-    return next(each.value for each in app.markdown if each.value.startswith("####")).replace("\\", "")
 
 
 def event_with_rosters(data):

@@ -11,14 +11,10 @@ from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.recorder import lobby, moves
 from battlelog_schemas.envelope import encode
+from tests.dashboard.headless import press
 from tests.recorded_table import Table
 
 ROSTERS = Path(__file__).parents[2] / "examples" / "rosters"
-
-
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
-    assert not app.exception
 
 
 def grants(app, data):

@@ -1,46 +1,21 @@
+"""Recording a game on two phones."""
+
 import time
 from hashlib import sha256
 
-import pytest
-from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import battlelog
-from battlelog.app import lobbies
 from battlelog.app.game_repository import open_game
-from battlelog_dashboard.server_config import table_link
-from battlelog_events.integrity.grants import Grant
 from battlelog_projections.recorder import lobby
 from battlelog_projections.recorder.recording import Recording
-from tests.phone import HEIGHT, WIDTH, Phone
 from tests.recorded_table import HEADER, assert_sound
 
 AWKWARD = ["<script>alert(1)</script>", "**x**", "'; DROP TABLE events", "=1+1", "__proto__"]
 
 
-@pytest.fixture(scope="module")
-def server(start_server, tmp_path_factory):
-    return start_server(tmp_path_factory.mktemp("data"), shared=True)
-
-
-@pytest.fixture
-def join(server, visit):
-    phones = []
-
-    def scan(game, side):
-        to = table_link(game)
-        link = server.link_for(Grant("side", game, side), to) if side else server.url + to
-        phones.append(Phone(visit(link, WIDTH, HEIGHT)))
-        return phones[-1]
-
-    yield scan
-    assert [error for phone in phones for error in phone.errors] == []
-
-
 def open_table(server, header=HEADER):
-    opened = replace(lobby.parse_header(header, None).opened, id=lobbies.new_id())
-    lobbies.start_game(server.folder, opened)
-    return opened.id
+    return server.start_game(lobby.parse_header(header, None).opened)
 
 
 def stored(server, game):
@@ -149,7 +124,7 @@ def test_a_double_tap_enters_one_thing(server, join):
         """The second tap comes 180 ms after the first by its own clock, however slow this machine is."""
         box, devtools = control.bounding_box(), ash.page.context.new_cdp_session(ash.page)
         spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        time.sleep(0.6)
+        time.sleep(0.6)  # So that the earlier tap is not taken for the first of the two.
         began = time.time() - 0.2
         for at in (began, began + 0.18):
             for kind in ("mousePressed", "mouseReleased"):
@@ -217,9 +192,44 @@ def test_app_dice_and_a_secret_card(server, join):
     assert [roll.purpose for roll in rolls[:2]] == ["hit", "firepower"]
     assert (verified.ok, f"Recomputed {len(rolls)} rolls" in verified.message) == (True, True)
 
+
+def test_the_phones_sha256_gives_the_standards_digests(server, join):
+    vectors = {
+        "": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+        "abc": "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
+        "abcdbcdecdefdefgefghfghighijhijkijkljklmklmnlmnomnopnopq": (
+            "248d6a61d20638b8e5c026930c3e6039a33ce45964ff2167f6ecedd419db06c1"
+        ),
+    }
+    # Every length across three blocks, in characters of two bytes too.
     texts = ["é" * (length // 2) + "a" * (length % 2) for length in range(200)]
-    digests = ash.page.evaluate("async texts => texts.map((await import('/table/crypto.js')).sha256)", texts)
-    assert digests == [sha256(text.encode()).hexdigest() for text in texts]
+    vectors |= {text: sha256(text.encode()).hexdigest() for text in texts[1:]}
+    script = "async texts => texts.map((await import('/table/crypto.js')).sha256)"
+    assert join(open_table(server)).page.evaluate(script, list(vectors)) == list(vectors.values())
+
+
+def test_a_card_is_declared_on_one_screen(server, join):
+    game = open_table(server)
+    ash = join(game, "Ash")
+    ash.tap("More", "Play a card or a scenario rule")
+    assert not ash.scrolls()
+    ash.page.get_by_label("Its name").fill("Steady aim")
+    ash.tap("Lyra", "This round", "hit +")
+    ash.page.get_by_text("Other modifiers").click()
+    ash.tap("wound −", "Record it")
+    ash.sees("Steady aim", ".latest")
+    card = stored(server, game).latest.step.marker
+    assert (card.subjects, card.lasts, card.modifiers) == (("Lyra",), "round", {"hit": 1, "wound": -1})
+
+
+def test_a_table_that_is_missing_or_withdrawn_says_so(server, join):
+    game = open_table(server)
+    battlelog.withdraw(game, reason="Only a trial", data=server.folder)
+    phone = join(game, "Ash")
+    phone.sees("This game is not counted. Only a trial")
+    for address in ("/table?game=nothing", "/table"):
+        phone.page.goto(server.url + address)
+        phone.sees("There is no such table.")
 
 
 def test_awkward_names_stay_text_and_a_spectator_only_watches(server, join):
@@ -229,7 +239,7 @@ def test_awkward_names_stay_text_and_a_spectator_only_watches(server, join):
         f'rules: necromunda\nside "{script}"\ngang: Escher\n"{stars}" (Gang Sister): lasgun\n'
         f'side "{proto}"\ngang: Orlock\n"{drop}" (Gunner): autogun\n"{formula}" (Gunner): autogun',
     )
-    phone, spectator = join(game, script), join(game, None)
+    phone, spectator = join(game, script), join(game)
     phone.tap(f"@{stars}", f"@{drop}", 6, 6, "Out")
     for screen in (phone, spectator):
         screen.sees(f"{drop} out of action")

@@ -2,11 +2,14 @@
 
 import battlelog
 from battlelog.app.docket import docket
+from battlelog.app.importing import import_upload
 from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.formats import jsonl
+from battlelog_events.integrity import receipts
 from battlelog_events.store.sqlite import Store
 from battlelog_schemas.tournament import Result, ResultReported
-from tests.dashboard.test_game_pages import labelled, shown
-from tests.disputed_game import BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle
+from tests.dashboard.headless import labelled, links, press, shown, text
+from tests.disputed_game import BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle, true_and_forged_logs
 
 
 def write(app):
@@ -32,6 +35,33 @@ def test_as_ruled_shows_the_miss_in_its_place_and_marks_what_depended_on_the_hit
     later = shown(open_view("replay", game=game, event=shot + 9))
     assert "Borr stands up" in later
     assert "Depended on a mistake" in later
+
+
+def test_the_sheet_and_the_figures_follow_a_ruling(open_view, data):
+    store_battle(data, TOLL_GATE)
+    press(open_view("replay", game="toll-gate"), "Rule as the dice fell")
+    sheet = {line.name: line for line in battlelog.sheet("toll-gate")}
+    assert (sheet["Holt"].status, sheet["Holt"].to_roll, sheet["Vex"].xp) == ("active", None, 0)
+    battlelog.build()
+    shot = battlelog.sql("SELECT hits, wounds, out_of_action FROM attacks WHERE seq = 7")
+    assert shot == [{"hits": 0, "wounds": 0, "out_of_action": 0}]
+
+
+def test_a_forged_log_fails_its_receipt_and_the_true_one_takes_its_place(open_view, data, tmp_path):
+    true, forged = true_and_forged_logs()
+    receipt = receipts.issue(tmp_path / "the other club", true)
+    (stored,) = import_upload(data, jsonl.write(forged), "forged.jsonl")
+    app = open_view("replay", game="toll-gate")
+    assert "Not vouched for" in shown(app)
+    assert links(app)["Check a player's receipt"].query_string == f"game={stored.id}"
+    app = open_view("receipt", game=stored.id)
+    app.text_input[0].set_value(receipt.code)
+    assert "No: the log of" in text(press(app, "Check it").error)
+
+    assert import_upload(data, jsonl.write(true), "true.jsonl")[0].outcome == "diverging"
+    assert "Yes: the log of" in text(press(open_view("receipt", code=receipt.signed), "Trust this").success)
+    replayed = shown(open_view("replay", game="toll-gate"))
+    assert "Unedited: a receipt" in replayed and "played as a hit" in replayed
 
 
 def test_changing_a_fact_judges_the_same_dice_again(open_view, data):
@@ -120,7 +150,7 @@ def test_compare_offers_the_stored_games(open_view, data):
     for at, game in enumerate(games):
         app = app.selectbox[at].set_value(game).run()
     assert "first differ at event 1" in app.warning[0].value
-    assert "Ember is only in the first log." in [text.value for text in app.text]
+    assert "Ember is only in the first log." in text(app.text)
 
 
 def test_a_game_with_no_label_is_titled_by_its_players(open_view, data):

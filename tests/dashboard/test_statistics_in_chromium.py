@@ -1,23 +1,25 @@
 """An organiser's way from an empty statistics page to figures, in a real browser."""
 
-import re
+import io
 
+import pyarrow.parquet as pq
 from playwright.sync_api import expect
 
-from tests.dashboard.test_games_in_chromium import upload
-from tests.disputed_game import BATTLE, HEADER, store_battle
-from tests.dropdown import pick
+from battlelog_events.integrity.grants import ORGANISER
+from tests.dashboard.browsing import choose, fits, upload
+from tests.disputed_game import BATTLE
 
+HOSTILE = "=1+1 <b>[x](http://example.invalid)</b>"
 GAMES_OF = {"Escher": 2, "Goliath": 10, "Cawdor": 1, "Delaque": 11}
 RESULTS = "event,date,player,gang,opponent,opponent gang,result\n" + "".join(
-    f"{'Cup' if game else 'Open'},2026-02-01,{gang} {game},{gang},Rival {gang} {game},Orlock,win\n"
+    f"{'Cup' if game else 'Open'},2026-02-01,{gang} {game},{gang},Rival {gang} {game},{HOSTILE},win\n"
     for gang, games in GAMES_OF.items()
     for game in range(games)
 )
 
 
-def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters(start_server, visit, data):
-    page = visit(f"{start_server(data).url}/gangs", height=1400)
+def test_results_are_imported_and_the_figures_arrive_sort_filter_and_download(server, visit):
+    page = visit(server.link_for(ORGANISER, "/gangs"), height=1400)
     main = page.get_by_test_id("stMain")
     main.get_by_role("link", name="Import a game or results").click()
     upload(page, "dice.txt", "1\n2\n3\n4\n5\n6\n" * 10)
@@ -28,6 +30,8 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     expect(main).to_contain_text('"Cup" is stored')
     page.get_by_role("link", name="Statistics").click()
     expect(main).to_contain_text("24 games · Necromunda 2022", timeout=180_000)
+    expect(page.get_by_text("has played enough to judge")).to_contain_text("=1+1 <b>[x](http:")
+    assert page.locator("a[href*='example.invalid']").count() == 0
 
     # The table is drawn on a canvas. Its cells are also there for screen readers.
     table = page.get_by_test_id("stDataFrame").first
@@ -38,7 +42,7 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     expect(table.locator("tbody tr td:nth-child(2)")).to_have_text(["24", "1", "2", "10", "11"])
 
     page.get_by_role("button", name="Filters").click()
-    pick(page.get_by_role("combobox", name="Event"), "Open")
+    choose(page, "Event", "Open")
     expect(main).to_contain_text("4 games · Necromunda 2022 · Event Open")
     page.keyboard.press("Escape")
     main.get_by_role("link", name="Players").click()
@@ -50,21 +54,12 @@ def test_results_are_imported_and_the_figures_arrive_sort_and_keep_their_filters
     page.reload()
     expect(main).to_contain_text("4 games · Necromunda 2022 · Event Open")
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("1 of 1")
-    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert fits(page)
 
+    def download(label):
+        with page.expect_download() as started:
+            page.get_by_test_id("stDownloadButton").get_by_text(label).filter(visible=True).first.click()
+        return started.value.path().read_bytes()
 
-def test_a_search_survives_going_back_and_reloading(start_server, visit, data):
-    for label in ("first light", "last stand"):
-        store_battle(data, HEADER.replace("sump-bridge", label))
-    page = visit(f"{start_server(data).url}/games", width=390)
-    main = page.get_by_test_id("stMain")
-    page.get_by_label("Search").fill("first light")
-    page.keyboard.press("Enter")
-    expect(main).to_contain_text("1 game")
-    main.get_by_role("link", name="first light").click()
-    expect(main.locator(".bl-timeline")).to_be_visible()
-    for again in (page.go_back, page.reload):
-        again()
-        expect(page).to_have_url(re.compile("search=first"))
-        expect(page.get_by_label("Search")).to_have_value("first light")
-        expect(main).to_contain_text("1 game")
+    assert f"'{HOSTILE}" in download("CSV").decode()
+    assert HOSTILE in pq.read_table(io.BytesIO(download("Parquet")))["gang"].to_pylist()

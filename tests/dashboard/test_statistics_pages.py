@@ -1,10 +1,8 @@
-import io
 import shutil
 import time
 from datetime import date
 from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
 
@@ -17,6 +15,7 @@ from battlelog_pipelines.statistics.luck import Luck
 from battlelog_pipelines.warehouse import is_outdated
 from battlelog_schemas.errors import BadInput
 from tests.battlelog.test_playout_command import MISS_PLAYED_AS_A_KILL, OPENING
+from tests.dashboard.headless import answer, links, press
 from tests.pipelines.statistics.handmade import Handmade
 
 HOSTILE = "=1+1 <b>[x](http://example.invalid)</b>"
@@ -48,24 +47,11 @@ def fill(folder, games, **columns):
     made.publish()
 
 
-def answer(app):
-    assert not app.exception
-    return next(text.value for text in app.markdown if text.value.startswith("####")).replace("\\", "")
-
-
-def wait_for_the_build(folder):
+def once_built(app, folder):
     deadline = time.monotonic() + 300
     while refresh.refresher(folder).building and time.monotonic() < deadline:
         time.sleep(0.05)
-
-
-def once_built(app, folder):
-    wait_for_the_build(folder)
     return app.run()
-
-
-def links(app):
-    return {link.proto.label: link.proto for link in app.get("page_link")}
 
 
 @pytest.mark.parametrize("page", [*PAGES, "playouts"])
@@ -143,14 +129,18 @@ def test_new_games_reach_the_figures_by_themselves_and_the_page_does_not_wait(op
     assert not any("Adding" in caption.value for caption in app.caption)
 
 
-def test_a_damaged_file_is_built_again_and_nobody_is_told_to_run_a_command(open_view, data, monkeypatch):
+@pytest.mark.parametrize("page", ["gangs", "sql"])
+def test_a_damaged_file_is_built_again_and_nobody_is_told_to_run_a_command(
+    open_view, data, monkeypatch, page
+):
     fill(data, 5)
     for file in (data / "warehouse/games").glob("*.parquet"):
         file.write_bytes(b"damaged")
     monkeypatch.setattr(refresh, "_run_build", lambda folder: fill(folder, 6))
-    app = open_view("gangs", SPECTATOR)
+    app = open_view("gangs", SPECTATOR) if page == "gangs" else press(open_view("sql"), "Run")
     assert not app.error
-    assert "the most played has 6 games" in answer(once_built(app, data))
+    once_built(app, data)
+    assert "the most played has 6 games" in answer(open_view("gangs"))
 
 
 def test_a_failed_build_is_explained_to_the_organiser_and_not_tried_again_at_once(
@@ -175,6 +165,14 @@ def test_a_filter_that_matches_nothing_says_so_and_can_be_cleared(open_view, dat
     assert "No game matches these filters" in answer(app)
     assert "too few" in answer(app.button[0].click().run()).lower()
     assert not app.query_params
+
+
+@pytest.mark.parametrize(("page", "part"), [("gangs", "gang"), ("weapons", "weapon"), ("luck", "game")])
+def test_a_link_to_something_that_is_not_in_the_figures_shows_no_other(open_view, data, page, part):
+    fill(data, 5)
+    app = open_view(page, **{part: "Nothing"})
+    assert "which is not here" in app.warning[0].value
+    assert app.selectbox[-1].value is None
 
 
 def test_filters_are_in_the_address_and_go_along_to_the_other_pages(open_view, data):
@@ -274,24 +272,6 @@ def test_spectators_cannot_start_heavy_work(open_view, page):
     assert not app.button
 
 
-def test_in_a_browser_names_stay_text_and_tables_download(start_server, visit, tmp_path):
-    from playwright.sync_api import expect
-
-    fill(tmp_path / "served", 60)
-    page = visit(f"{start_server(tmp_path / 'served').url}/gangs")
-    expect(page.get_by_text("is stronger than average")).to_contain_text("=1+1 <b>[x](http:")
-    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(3)
-    assert page.locator("a[href*='example.invalid']").count() == 0
-
-    def download(label):
-        with page.expect_download() as started:
-            page.get_by_test_id("stDownloadButton").get_by_text(label).filter(visible=True).first.click()
-        return started.value.path().read_bytes()
-
-    assert f"'{HOSTILE}" in download("CSV").decode()
-    assert pq.read_table(io.BytesIO(download("Parquet")))["gang"].to_pylist() == [HOSTILE, "Orlock"]
-
-
 def test_luck_offers_the_latest_games_and_counts_all_of_a_players(open_view, data, monkeypatch):
     monkeypatch.setattr(selection, "GAMES_LISTED", 4)
     fill(data, 12)
@@ -300,3 +280,8 @@ def test_luck_offers_the_latest_games_and_counts_all_of_a_players(open_view, dat
     assert any("latest 4 games" in caption.value for caption in app.caption)
     assert "6 rolls" in answer(app.segmented_control[0].set_value("player").run())
     assert len(app.dataframe[0].value) == 6
+
+
+def test_luck_tells_a_rematch_on_the_same_day_from_the_first_game(open_view, data):
+    fill(data, 12, label=None)
+    assert len(set(open_view("luck").selectbox[-1].options)) == 12

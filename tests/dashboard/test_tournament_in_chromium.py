@@ -6,33 +6,11 @@ from playwright.sync_api import expect
 
 import battlelog
 from battlelog_events.integrity.grants import ORGANISER
-from tests.dropdown import pick
+from battlelog_projections.tournament import result_commands
+from battlelog_schemas.tournament import Result
+from tests.dashboard.browsing import choose, press, says_winner, settle, task, upload
 
 NAMES = ["Anna", "Bruno", "Cleo", "Dmitri", "Edith", "Farid", "Greta", "Hugo", "Ivy **x**"]
-
-
-def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator('[data-stale="true"]')).to_have_count(0)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def task(page, name):
-    settle(page)
-    page.get_by_test_id("stButtonGroup").get_by_text(name, exact=True).click()
-
-
-def choose(page, label, option):
-    settle(page)
-    field = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
-    pick(field.get_by_role("combobox"), option)
-
-
-def says_winner(page, name):
-    page.get_by_test_id("stRadio").get_by_text(f"{name} wins", exact=True).click()
 
 
 def first_name(table):
@@ -40,14 +18,15 @@ def first_name(table):
 
 
 def enter_results(page, desk):
-    """The earlier name in the alphabet wins."""
-    for table in desk.state().tables():
-        if table.open:
-            expect(page.get_by_label(f"Score for {first_name(table)}").first).to_be_visible()
-            settle(page)
-            says_winner(page, first_name(table))
-            press(page, "Save the result")
-            expect(page.get_by_label(f"Score for {first_name(table)}")).to_have_count(0)
+    """The earlier name in the alphabet wins. Only the first table's result is entered on the page."""
+    first, *others = (table for table in desk.state().tables() if table.open)
+    for table in others:
+        desk.record(table.number, [first_name(table)])
+    expect(page.get_by_label(f"Score for {first_name(first)}").first).to_be_visible()
+    settle(page)
+    says_winner(page, first_name(first))
+    press(page, "Save the result")
+    expect(page.get_by_label(f"Score for {first_name(first)}")).to_have_count(0)
 
 
 def pair(page, number):
@@ -68,8 +47,7 @@ def phone_of(page, visit, name):
     return phone
 
 
-def test_an_event_from_registration_to_the_podium(start_server, visit, data):
-    server = start_server(data, shared=True)
+def test_an_event_from_registration_to_the_podium(server, visit):
     page = visit(server.link_for(ORGANISER, "/organise"), height=1400)
     press(page, "New event")
     page.get_by_label("Name of the event").fill("Sump Open")
@@ -82,27 +60,31 @@ def test_an_event_from_registration_to_the_podium(start_server, visit, data):
     page.get_by_label("Names, one on each line").fill("\n".join(NAMES[1:]))
     press(page, "Register them all")
     expect(page.locator("td", has_text=NAMES[-1])).to_be_attached()
-    desk = battlelog.tournament("Sump Open")
+    desk = battlelog.tournament("Sump Open", data=server.folder)
 
     task(page, "Round")
     pair(page, 1)
     tables = desk.state().tables()
     assert [len(table.players) for table in tables] == [2, 2, 2, 2, 1]
 
-    # At table 1, one player reports from a phone and the other confirms.
+    # At table 1, the loser's report is confirmed from the winner's phone.
     winner, loser = sorted(player.name for player in tables[0].players)
     task(page, "Players")
-    reporter, opponent = phone_of(page, visit, winner), phone_of(page, visit, loser)
-    says_winner(reporter, winner)
-    reporter.get_by_label(f"Score for {winner}").first.fill("5")
-    reporter.get_by_label(f"Score for {loser.split()[0]}").first.fill("2")
-    press(reporter, "Send the result")
-    expect(opponent.get_by_text(f"{winner} says: {winner} wins.")).to_be_visible()
-    assert desk.state().table(1, 1).open
-    press(opponent, "Confirm")
-    expect(reporter.get_by_test_id("stAlertContentSuccess")).to_contain_text(f"{winner} 5")
-    for phone in (reporter, opponent):
-        phone.close()
+    phone = phone_of(page, visit, winner)
+    won = [player.name for player in tables[0].players].index(winner)
+    result = Result((won,), scores=(2, 5) if won else (5, 2))
+    desk.decide(lambda now: result_commands.report(now.table(1, 1), now.player(loser), result))
+    press(phone, "Confirm")
+    expect(phone.get_by_test_id("stAlertContentSuccess")).to_contain_text(f"{winner} 5")
+    phone.close()
+
+    page.get_by_text("Details", exact=True).click()
+    details = page.get_by_test_id("stForm").filter(has_text="Save details")
+    upload(details, "a.csv", "name,type,gang,cost\nGrendel,Forge Tyrant,Goliath,200\n")
+    expect(details.get_by_text("a.csv")).to_be_visible()
+    press(page, "Save details")
+    expect(page.locator("td", has_text="Goliath")).to_be_attached()
+    assert desk.state().player(winner).rating == 200
 
     task(page, "Round")
     enter_results(page, desk)
@@ -142,7 +124,7 @@ def test_an_event_from_registration_to_the_podium(start_server, visit, data):
     wins = dict.fromkeys(NAMES, 0)
     for table in desk.state().tables():
         wins[loser if (table.round, table.number) == (1, 1) else first_name(table)] += 1
-    rows = battlelog.standings("Sump Open")
+    rows = battlelog.standings("Sump Open", data=server.folder)
     assert {row.player: row.points for row in rows} == {name: 3 * count for name, count in wins.items()}
     podium = page.locator(".st-key-podium").get_by_role("heading")
     expect(podium).to_have_text([row.player for row in rows if row.rank <= 3])

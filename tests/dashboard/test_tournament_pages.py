@@ -5,6 +5,7 @@ from battlelog.app import lobbies
 from battlelog_events.integrity.grants import SPECTATOR, Grant
 from battlelog_projections.tournament import player_commands
 from battlelog_schemas.tournament_pack import Pack, Points
+from tests.dashboard.headless import labelled, press, text
 from tests.tampering import edit_event
 
 PUBLIC = ["standings", "event_statistics", "history", "venue", "my_table"]
@@ -18,15 +19,6 @@ def desk():
     opened.pair()
     opened.record(2, scores=[3, 1])
     return opened
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label.startswith(label))
-
-
-def press(app, label):
-    labelled(app.button, label).click().run()
-    assert not app.exception
 
 
 def task(app, name):
@@ -159,6 +151,16 @@ def test_finishing_in_the_cut_and_reopening_ask_first(open_view, desk):
         press(app, "Yes, go ahead")
         assert desk.state().finished is finished
     assert "knocked out in the semi" in open_view("my_table", Grant("player", desk.id, loser)).info[0].value
+
+
+def test_all_the_advice_on_a_roster_is_under_its_player(open_view, desk, tmp_path):
+    rows = "".join(f"Sister {number},Gang Sister,Escher,heavy bolter\n" for number in range(5))
+    (file := tmp_path / "gang.csv").write_text(f"name,type,gang,equipment\n{rows}")
+    desk.register("Zed", roster=file)
+    app = open_view("organise")
+    task(app, "Players")
+    assert "more: choose the player" in text(app.warning) and "Sister 4" not in text(app.warning)
+    assert "Sister 4" in text(labelled(app.selectbox, "Player").set_value("Zed").run().text)
 
 
 def test_a_new_name_says_that_it_ends_the_code(open_view, desk):

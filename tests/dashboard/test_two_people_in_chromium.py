@@ -7,14 +7,8 @@ import battlelog
 from battlelog.app import lobbies
 from battlelog_events.integrity.grants import ORGANISER, Grant
 from battlelog_projections.recorder import lobby
-from battlelog_schemas.tournament import Result, TablePaired
-from tests.dashboard.test_tournament_in_chromium import choose, press, says_winner, settle, task
-from tests.phone import Phone
-
-
-@pytest.fixture(scope="module")
-def server(start_server, tmp_path_factory):
-    return start_server(tmp_path_factory.mktemp("data"), shared=True)
+from battlelog_schemas.tournament import Result, ResultReported, TablePaired
+from tests.dashboard.browsing import press, says_winner, settle, task
 
 
 @pytest.fixture
@@ -69,13 +63,11 @@ def test_a_typed_result_is_never_replaced_by_a_players_claim(desk, laptop, phone
 
 
 def test_a_result_confirmed_meanwhile_is_announced_and_is_in_the_downloads(desk, laptop, phone_of):
-    ann, bob = phone_of("Ann"), phone_of("Bob")
+    bob = phone_of("Bob")
     type_result(laptop, "Bob", 1, 6)
-    type_result(ann, "Ann", 2, 6)
-    press(ann, "Send the result")
-    expect(ann.get_by_text("The winner has the lower score")).to_be_visible()
-    press(ann, "Yes, go ahead")
+    desk.decide(lambda _: [ResultReported(1, 1, 1, Result((0,), scores=(2, 6)))])
     press(bob, "Confirm")
+    expect(bob.get_by_text("The winner has the lower score")).to_be_visible()
     press(bob, "Yes, go ahead")
     expect(bob.get_by_test_id("stAlertContentSuccess")).to_be_visible()
     press(laptop, "Save the result")
@@ -92,7 +84,7 @@ def test_a_result_confirmed_meanwhile_is_announced_and_is_in_the_downloads(desk,
         assert written in download.value.path().read_text()
 
 
-def test_a_recorded_result_waits_for_the_opponent_and_a_revoked_phone_stops(server, desk, laptop, phone_of):
+def test_a_recorded_result_waits_for_the_opponent_and_a_revoked_phone_stops(server, desk, laptop, join):
     game, _ = lobbies.open_pairing(server.folder, desk.state(), desk.state().table(1, 1))
     for side in ("Ann", "Bob"):
         crew = f"gang: Escher\n{side}a (Gang Sister): lasgun"
@@ -104,13 +96,7 @@ def test_a_recorded_result_waits_for_the_opponent_and_a_revoked_phone_stops(serv
             ),
         )
 
-    def recorder_of(name):
-        page = phone_of(name)
-        press(page, "Record this game")
-        page.goto(server.url + page.get_by_role("link", name="Open the recorder").get_attribute("href"))
-        return Phone(page)
-
-    ann, bob = recorder_of("Ann"), recorder_of("Bob")
+    ann, bob = join(game, "Ann"), join(game, "Bob")
     ann.tap("More", "Enter the result", "Ann", "Record: Ann wins")
     bob.sees("This is Ann's word")
     expect(ann.button("Confirm this result")).to_have_count(0)
@@ -138,18 +124,3 @@ def test_signing_out_ends_every_tab_of_that_browser_and_no_other(server, visit, 
     assert (len(first.context.pages), desk.state().table(1, 1).open) == (2, True)
     press(elsewhere, "Save the result")
     expect(elsewhere.get_by_label("Score for Cy").first).to_be_visible()
-
-
-def test_a_new_roster_brings_its_gang(desk, laptop):
-    task(laptop, "Players")
-    choose(laptop, "Player", "Ann")
-    laptop.get_by_text("Details", exact=True).click()
-    form = laptop.get_by_test_id("stForm").filter(has_text="Save details")
-    roster = b"name,type,gang,cost\nVex,Gang Queen,Escher,200\n"
-    form.locator("input[type=file]").set_input_files(
-        {"name": "a.csv", "mimeType": "text/csv", "buffer": roster}
-    )
-    expect(form.get_by_text("a.csv")).to_be_visible()
-    press(laptop, "Save details")
-    expect(laptop.locator("td", has_text="Escher")).to_be_attached()
-    assert desk.state().player("Ann").rating == 200

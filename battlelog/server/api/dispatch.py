@@ -5,6 +5,7 @@ import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from urllib.parse import unquote
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -22,6 +23,8 @@ from battlelog_schemas.errors import BadInput, Conflict, NotFound, NotPermitted,
 
 # A ruling is written by a page or another program, which cannot wake those who wait.
 _LOOK_AGAIN_SECONDS = 1.0
+# Says which side a tab is, when its browser's cookie holds several. It grants nothing.
+_SIDE_HEADER = "battlelog-side"
 
 
 class Refused(Exception):
@@ -81,7 +84,10 @@ class Dispatcher:
         loop, grant = asyncio.get_running_loop(), SPECTATOR
         if tokens:
             PRIORITY.in_transit()
-            grant = self._admitted(endpoint, [await self._grant_for(token) for token in tokens], game)
+            held = [await self._grant_for(token) for token in tokens]
+            if side := unquote(request.headers.get(_SIDE_HEADER, "")):
+                held = [each for each in held if each.role != "side" or each.name == side]
+            grant = self._admitted(endpoint, held, game)
         at_table, host = grant != SPECTATOR, request.headers.get("host")
 
         def handle() -> object:

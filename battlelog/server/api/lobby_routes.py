@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from battlelog.app import lobbies, tokens
+from battlelog.app.withdrawals import status_of
 from battlelog.server.api.endpoint import Call, Nothing
 from battlelog_dashboard.server_config import table_link
 from battlelog_events.formats.files import read_club_file
@@ -47,7 +48,8 @@ class Table(Struct, frozen=True):
 
 class Waiting(Struct, frozen=True):
     """Until the game is `open`: which sides are `ready`, the `seats` that are the caller's to see, and the
-    fighters `remembered` from their last games. A reopened table has `moved_to` a new id."""
+    fighters `remembered` from their last games. A reopened table has `moved_to` a new id. If an open game
+    is withdrawn, `not_counted` says why."""
 
     open: bool
     you: Grant
@@ -58,6 +60,7 @@ class Waiting(Struct, frozen=True):
     remembered: dict[str, list[str]] = {}
     may_reopen: bool = False
     moved_to: str | None = None
+    not_counted: str | None = None
 
 
 class ForGang(Struct, frozen=True):
@@ -136,7 +139,8 @@ def _waiting(call: Call[Any]) -> Waiting:
         if (current := lobbies.current_id(folder, call.game)) != call.game:
             return Waiting(True, call.grant, moved_to=current)
         records = call.recorder.recording(call.game).records
-        return Waiting(True, call.grant, may_reopen=lobbies.may_reopen(folder, call.game, records))
+        may_reopen, status = lobbies.may_reopen(folder, call.game, records), status_of(folder, call.game)
+        return Waiting(True, call.grant, may_reopen=may_reopen, not_counted=status.reason)
     found = lobbies.load(folder, call.game)
     opened = found.opened
     own = {side: replace(seat, file=None) for side, seat in found.seats.items() if _may_pick(call, side)}

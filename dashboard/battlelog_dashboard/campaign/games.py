@@ -37,7 +37,7 @@ def _close(player: str, table: Table, now: CampaignService) -> None:
 
 
 def _games_of(player: str, service: CampaignService) -> tuple[int, list[Table]]:
-    """This changes when an opponent enters the same game first."""
+    """How many games a gang has played, and those in hand. It changes if an opponent enters one first."""
     played = sum(player in battle.ratings for battle in service.campaign.battles.values())
     return played, service.tables(player)
 
@@ -53,11 +53,8 @@ def show_form(service: CampaignService, player: str) -> None:
     if not against:
         return
     for battle in campaign.battles.values():
-        if (battle.cycle, battle.status, set(battle.ratings)) == (
-            campaign.cycle,
-            "counted",
-            {player, *against},
-        ):
+        same_gangs = set(battle.ratings) == {player, *against}
+        if same_gangs and battle.cycle == campaign.cycle and battle.status == "counted":
             st.info(ui.plain(f'"{battle.title}" is entered already. Go on only if this is another game.'))
     scenarios = service.rules.ruleset.scenario_names()
     st.selectbox(

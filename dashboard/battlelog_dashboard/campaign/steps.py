@@ -63,7 +63,7 @@ class _StepForm:
             st.caption(ui.plain(" › ".join(about)))
         with st.container():
             if draft.problem:
-                st.error(ui.plain(draft.problem[:1].upper() + draft.problem[1:]), icon=":material/error:")
+                st.error(ui.plain(ui.capital(draft.problem)), icon=":material/error:")
             widgets.advise(draft.advice)
         if draft.next is None:
             self._confirm()

@@ -19,11 +19,18 @@ _NOT_STANDING = {"lapsed": "No longer counts", "undone": "Taken back"}
 def choose_campaign() -> CampaignService | None:
     """The campaign in the address, else the visitor's own, else the newest. A box offers any others."""
     names = {each.id: each.name for each in reversed(campaigns.campaigns(data_folder()))}
+    linked = st.query_params.get("campaign")
     if not names:
+        if linked:
+            address.say_missing(linked)
         return None
     own = {grant.stream for grant in roles.campaign_players()}
     ids = sorted(names, key=lambda each: each not in own)
-    chosen = address.select("Campaign", "campaign", ids, names.__getitem__) if ids[1:] else ids[0]
+    chosen = ids[0]
+    if len(ids) > 1 or (linked and linked != chosen):
+        chosen = address.select(
+            "Campaign", "campaign", ids, names.__getitem__, clears=("player", "about", "cycle")
+        )
     return CampaignService(data_folder(), chosen, roles.acting_as("player", chosen) or SPECTATOR)
 
 

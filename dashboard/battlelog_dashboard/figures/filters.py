@@ -35,7 +35,7 @@ def show(offered: list[Choices]) -> Selection:
 
         chosen = address.bound("rules", group and _title(group), choose)
         st.selectbox(
-            "Rules", list(groups), None if not group else 0, label_visibility="collapsed", width=220, **chosen
+            "Rules", list(groups), 0 if group else None, label_visibility="collapsed", width=220, **chosen
         )
     if group:
         with st.popover("Filters", icon=":material/filter_list:"):
@@ -50,6 +50,7 @@ def described(selection: Selection) -> list[str]:
 
 
 def clear(offered: list[Choices]) -> None:
+    """Drops the filters from the address, and the rules too if no game has them."""
     for name in LABELS if _asked(offered)[1] else NAMES:
         address.write(name, None)
 

@@ -14,6 +14,7 @@ from battlelog_projections.tournament.export import players_grid
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.roster import Roster
 
+# A name, a gang, a club, a rating and a roster, in the order that the commands take them.
 Details = tuple[str, str | None, str | None, int | None, Roster | None]
 
 
@@ -77,6 +78,9 @@ def _manage(tournament: Tournament, player: Player) -> None:
         saving.decide(tournament, lambda now: player_commands.readmit(now, name), f"{name} is back.")
     if not player.dropped and saving.button("Drop from the event", icon=":material/person_remove:"):
         saving.decide(tournament, lambda now: player_commands.drop(now, name), f"{name} has dropped.")
+    if advice := player_commands.roster_advice(tournament, player):
+        with st.expander("Advice on the roster"):
+            st.text(advice)
     with st.expander("Personal code"):
         _one_code(tournament, name)
     with st.expander("Details"), ui.explained():

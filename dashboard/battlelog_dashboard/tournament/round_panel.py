@@ -1,5 +1,6 @@
 """The organiser's view of the round: pairing it, entering its results, and correcting old ones."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -100,7 +101,7 @@ def _next_steps(tournament: Tournament, waiting: list[Pairing]) -> None:
     if not tournament.in_cut and button("pair", f"Pair round {tournament.round + 1}"):
         saving.decide(tournament, round_commands.pair)
     if tournament.in_cut and (left := len(still_in(tournament))) > 1:
-        if button("pair", f"Pair the {stage_name(-(-left // 2)).lower()}"):
+        if button("pair", f"Pair the {stage_name(math.ceil(left / 2)).lower()}"):
             saving.decide(tournament, round_commands.pair)
     elif tournament.rounds and not tournament.in_cut:
         with st.popover("Top cut", type="primary" if step == "cut" else "secondary"):
@@ -112,7 +113,7 @@ def _next_steps(tournament: Tournament, waiting: list[Pairing]) -> None:
         ask = "The pack plans more play. Finishing publishes the podium as it stands." if early else ""
         saving.decide(tournament, round_commands.finish, "The event is finished.", ask=ask)
     if tournament.finished:
-        ui.link("standings", "See the podium", "trophy")
+        ui.link("standings", "See the podium", "trophy", event=tournament.id)
 
 
 def _choose_table(label: str, tables: Sequence[Pairing], key: str, index: int | None = 0) -> Pairing | None:
@@ -201,7 +202,7 @@ def corrections(tournament: Tournament) -> None:
         events = result_commands.correct(table, result, "a preview")
         changes = result_commands.effect(tournament, events)
     except BadInput as error:
-        st.info(ui.plain(error.cause[:1].upper() + error.cause[1:]))
+        st.info(ui.plain(ui.capital(error.cause)))
         return
     st.subheader("What this would change", anchor=False)
     st.text(f"{table.describe(result)}. Pairings already made stay as they are.")

@@ -30,6 +30,7 @@ def _note_press() -> None:
     st.session_state[_PRESSED] = True
 
 
+# Use these for any button that leads to `decide`.
 button = partial(st.button, on_click=_note_press)
 submit = partial(st.form_submit_button, on_click=_note_press)
 
@@ -86,7 +87,7 @@ def refuse(message: str) -> None:
 
 
 def show_news() -> None:
-    """Call this at the top of the page."""
+    """Shows what became of the last press, and any question that waits. Call it at the top of the page."""
     # Always one container, so that the forms below keep their place, and with it what was typed.
     with st.container():
         if refusal := st.session_state.pop(_REFUSAL, ""):

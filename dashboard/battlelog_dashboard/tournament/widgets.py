@@ -7,7 +7,7 @@ import streamlit as st
 
 from battlelog.app import receipts, tournaments
 from battlelog.app.tournament_service import TournamentService
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import address, roles, ui
 from battlelog_dashboard.grid import show as show_grid
 from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.tournament.export import shown
@@ -31,26 +31,25 @@ def remember(stream: str) -> None:
 
 
 def current_event() -> str | None:
-    """Returns the event in the address, else the one last looked at, else the one being run."""
+    """The event in the address, else the one last looked at, else the one being run.
+
+    None if there is no event, or if the one in the address is missing or withdrawn.
+    """
     events = tournaments.names(data_folder())
-    wanted = (st.query_params.get("event"), st.session_state.get(_CHOSEN))
-    chosen = next((stream for stream in wanted if stream in events), None)
-    return chosen or tournaments.current(data_folder()) or next(iter(events), None)
+    if linked := st.query_params.get("event"):
+        return linked if linked in events else None
+    last = st.session_state.get(_CHOSEN)
+    return last if last in events else tournaments.current(data_folder()) or next(iter(events), None)
 
 
 def choose_event(read: Callable[[str], Tournament] = load) -> Tournament | None:
-    events, current = tournaments.names(data_folder()), current_event()
-    if current is None:
+    if current := current_event():
+        remember(current)
+    if not st.query_params.get("event"):
         return None
-    remember(current)
-    key = f"tournament after {current}"
-    ids, start = list(events), list(events).index(current)
-
-    def on_change() -> None:
-        remember(st.session_state[key])
-
-    st.selectbox("Tournament", ids, start, events.__getitem__, key, on_change=on_change, width=360)
-    return read(current)
+    events = tournaments.names(data_folder())
+    chosen = address.select("Tournament", "event", list(events), events.__getitem__, 360, clears=["events"])
+    return read(chosen)
 
 
 def require_event() -> Tournament:

@@ -1,5 +1,6 @@
 """The page on which the arbitrator opens a campaign, invites its players, and moves it on."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -64,6 +65,7 @@ def show_players(service: CampaignService) -> None:
 
 def show_cycle(service: CampaignService) -> None:
     now, cycles = service.campaign, service.rules.tables.cycles
+    widgets.require_gangs(now)
     for gang in now.gangs.values():
         played = sum(
             (each.cycle, each.status) == (now.cycle, "counted") and gang.player in each.ratings
@@ -90,11 +92,13 @@ def show_cycle(service: CampaignService) -> None:
         steps.show(service, None)
 
 
-def _correct(key: str, take_back: bool, now: CampaignService) -> Chapter:
+def _correct(
+    key: str, command: Callable[[CampaignService, int, str], Chapter], now: CampaignService
+) -> Chapter:
     seq, reason = st.session_state[f"{key} event"], st.session_state[f"{key} why"]
     if seq is None:
         raise BadInput("Choose an event first.")
-    return now.undo(seq, reason) if take_back else now.let_stand(seq, reason)
+    return command(now, seq, reason)
 
 
 def show_corrections(service: CampaignService) -> None:
@@ -111,32 +115,31 @@ def show_corrections(service: CampaignService) -> None:
         st.selectbox("Event", list(events), None, events.__getitem__, f"{key} event")
         st.text_input("Why? Everyone can read this in the story.", key=f"{key} why")
         with st.container(horizontal=True):
-            for label, take_back in (("Take it back", True), ("Let it stand", False))[: 1 + bool(noticed)]:
-                store = saving.on_press(service, None, partial(_correct, key, take_back))
-                st.form_submit_button(label, on_click=store)
+            take_back = saving.on_press(service, None, partial(_correct, key, CampaignService.undo))
+            st.form_submit_button("Take it back", on_click=take_back)
+            if noticed:
+                accept = saving.on_press(service, None, partial(_correct, key, CampaignService.let_stand))
+                st.form_submit_button("Let it stand", on_click=accept)
     st.caption("A ruling on a game, or voiding it, flows through to the gangs by itself.")
     ui.link("referee", "Rule on a game", "gavel")
     ui.download("The campaign and its games, as a zip", service.archive, "campaign.zip", "application/zip")
 
 
-TASKS = {"cycle": show_cycle, "players": show_players, "corrections": show_corrections}
+TASKS: dict[str, Callable[[CampaignService], None]] = {
+    "cycle": show_cycle,
+    "players": show_players,
+    "corrections": show_corrections,
+    "new": lambda _: new_campaign(),
+}
 
 roles.require()
 if service := widgets.choose_campaign():
     widgets.heading(service.campaign.label, service, dated_title(service.campaign.opened.rules))
-    labels = {
-        "cycle": "Cycle",
-        "players": "Players",
-        "corrections": "Corrections",
-        "new": "New",
-    }
     if notices := len(service.campaign.notices):
         st.caption(f"See Corrections for {plural(notices, 'notice')}.")
-    task = address.choose("task", labels)
+    task = address.choose("task", {task: task.capitalize() for task in TASKS})
     saving.show_outcome(service, None)
-    if task == "cycle":
-        widgets.require_gangs(service.campaign)
-    TASKS.get(task, lambda _: new_campaign())(service)
+    TASKS[task](service)
 else:
     ui.heading(
         "Open a campaign", "You are its arbitrator. Next, you give each player a code for their phone."

@@ -43,7 +43,7 @@ def buttons(name: str, options: Mapping[str, T], chosen: Callable[[T], None]) ->
     with st.container(horizontal=True, gap="xxsmall"):
         for label, option in options.items():
             width: int | Literal["content"] = 50 if label.isdigit() else "content"
-            text = ui.plain(label[:1].upper() + label[1:])
+            text = ui.plain(ui.capital(label))
             st.button(text, key=f"{name} {label}", on_click=chosen, args=(option,), width=width)
 
 
@@ -109,7 +109,7 @@ def show_check(attack: Attack) -> None:
     check = PlayCheck(attack, st.session_state["check answers"])
     st.subheader("What was rolled", anchor=False)
     if check.dice:
-        st.markdown("\n".join(f"- {ui.plain(str(die)[:1].upper() + str(die)[1:])}" for die in check.dice))
+        st.markdown("\n".join(f"- {ui.plain(ui.capital(str(die)))}" for die in check.dice))
     if check.outcome:
         st.markdown(f"**The dice give:** {ui.plain(check.outcome)}.")
     if verdict := check.verdict(ask_what_was_played(check)):

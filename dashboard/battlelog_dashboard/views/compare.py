@@ -3,8 +3,8 @@
 import streamlit as st
 
 from battlelog.app import uploads
-from battlelog.app.game_index import by_origin, review_of, search, titles
-from battlelog_dashboard import game_ui, ui
+from battlelog.app.game_index import review_of
+from battlelog_dashboard import address, game_ui, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.disputes.comparison import Difference, compare
 from battlelog_projections.games import Game
@@ -12,29 +12,16 @@ from battlelog_schemas import limits
 
 
 def stored_game(key: str, typed: str) -> str | None:
-    """Offers the latest games that fit a search. The one in the address is chosen at first."""
-    folder = data_folder()
-    stored, linked = by_origin(folder), None
-    listed = search(folder, stored["real"] + stored["simulated"], typed)[: game_ui.GAMES_OFFERED]
+    """Offers the latest games that fit a search. The one in the address is chosen."""
+    linked = None
     if reference := st.query_params.get(key):
         with ui.explained():
-            linked = review_of(folder, reference).game.id
-    offered = titles(folder, list(dict.fromkeys([linked, *listed] if linked else listed)))
-
-    def remember() -> None:
-        st.query_params[key] = st.session_state[f"{key}-game"] or ""
-
+            linked = review_of(data_folder(), reference).game.id
+    offered = game_ui.games_offered(typed, linked)
+    st.selectbox("A stored game", list(offered), None, offered.__getitem__, **address.bound(key, linked))
     if linked:
-        st.session_state[f"{key}-game"] = linked
-    picked: str | None = st.selectbox(
-        "A stored game",
-        list(offered),
-        None,
-        lambda game: f"{offered.get(game, '')} · {game[-6:]}",
-        f"{key}-game",
-        on_change=remember,
-    )
-    return picked
+        game_ui.warn_if_not_counted(linked)
+    return linked
 
 
 def chosen_game(title: str, key: str, typed: str) -> Game | None:
@@ -63,8 +50,7 @@ def show_difference(title: str, difference: Difference | None) -> None:
 
 
 ui.heading("Compare logs", "Find where two records of one game part. Nothing uploaded here is stored.")
-crowded = sum(map(len, by_origin(data_folder()).values())) > game_ui.GAMES_OFFERED
-words = st.text_input("Search for an older game", placeholder=game_ui.SEARCH_HINT) if crowded else ""
+words = game_ui.search_box()
 left, right = st.columns(2, gap="medium")
 with left:
     first = chosen_game("First", "first", words)

@@ -27,8 +27,12 @@ def chosen_events(tournament: Tournament) -> list[Tournament]:
     named = dict(zip(unique_names([event.label for event in events]), events, strict=True))
     year = (tournament.opened.date or "")[:4]
     that_year = [name for name, event in named.items() if (event.opened.date or "")[:4] == year]
-    linked = st.query_params.get("events")
-    asked = that_year if linked is None else [name for name, event in named.items() if event.id in linked]
+    asked = that_year
+    if "events" in st.query_params:
+        linked = set(filter(None, st.query_params["events"].split(",")))
+        asked = [name for name, event in named.items() if event.id in linked]
+        for missing in sorted(linked - {event.id for event in events}):
+            address.say_missing(missing)
 
     def save(part: str, names: list[str]) -> None:
         st.query_params[part] = ",".join(named[name].id for name in names)

@@ -1,5 +1,7 @@
 """The page that lists and searches games."""
 
+import math
+
 import streamlit as st
 
 from battlelog.app.game_index import by_origin, review_of, search, titles
@@ -17,7 +19,8 @@ def search_from_the_start(name: str, typed: str) -> None:
     address.write(name, typed)
 
 
-def choose(games: dict[Origin, list[str]]) -> list[str]:
+def find(games: dict[Origin, list[str]]) -> list[str]:
+    """Draws the search, and returns the games that it finds."""
     shown = "real" if games["real"] else "simulated"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         searched = address.bound("search", st.query_params.get("search", ""), search_from_the_start)
@@ -41,7 +44,7 @@ def choose(games: dict[Origin, list[str]]) -> list[str]:
 
 def show_page(found: list[str]) -> None:
     rows = st.container(gap="xsmall")
-    pages = -(-len(found) // GAMES_ON_A_PAGE)
+    pages = math.ceil(len(found) / GAMES_ON_A_PAGE)
     asked = st.query_params.get("page", "")[:9]
     page = max(1, min(int(asked) if asked.isdecimal() else 1, pages))
     if pages > 1:
@@ -63,6 +66,6 @@ stored_games = by_origin(data_folder())
 if any(stored_games.values()):
     if roles.is_organiser():
         ui.link("import", "Import a game", "upload")
-    show_page(choose(stored_games))
+    show_page(find(stored_games))
 else:
     ui.no_games("Each one that is recorded or imported can be replayed here, roll by roll.")

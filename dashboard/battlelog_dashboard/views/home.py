@@ -10,7 +10,7 @@ from battlelog_dashboard.server_config import data_folder
 from battlelog_projections.replay.describe import plural
 
 LISTED = 3
-DOORS = {
+STARTING_POINTS = {
     "I am playing": [
         ("my_table", "Find my table", "table_restaurant"),
         ("my_gang", "Look after my gang", "groups"),
@@ -34,8 +34,9 @@ DOORS = {
 }
 
 
-def show_doors() -> None:
-    for column, (who, links) in zip(st.columns(len(DOORS), border=True), DOORS.items(), strict=True):
+def show_starting_points() -> None:
+    columns = st.columns(len(STARTING_POINTS), border=True)
+    for column, (who, links) in zip(columns, STARTING_POINTS.items(), strict=True):
         with column.container(gap="xsmall"):
             st.subheader(who, anchor=False)
             offered = [link for link in links if navigation.offers(link[0])]
@@ -50,7 +51,7 @@ def link_to_case(label: str, case: Entry) -> None:
     ui.link("referee", f":primary[**{ui.plain(label)}**]", "gavel", **about)
 
 
-def offer_a_try(case: Entry) -> None:
+def offer_the_demo_case(case: Entry) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**Try it on a simulated dispute.**  \n{ui.plain(case.text)}")
         link_to_case("See what the dice say, and rule", case)
@@ -89,13 +90,13 @@ st.markdown(
     "rulebook. It also runs your events, and shows which gangs and weapons win."
 )
 first = st.container()
-show_doors()
+show_starting_points()
 st.header("Happening now", anchor=False)
 cases = [
     case for case in docket(data_folder(), LISTED).entries if case.kind not in ("checked", "query", "settled")
 ]
 if roles.is_organiser() and cases and cases[0].simulated:
     with first:
-        offer_a_try(cases[0])
+        offer_the_demo_case(cases[0])
 with st.container(gap="xsmall"):
     show_now(cases)

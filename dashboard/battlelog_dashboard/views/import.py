@@ -7,7 +7,7 @@ from typing import Any, get_args
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from battlelog.app import game_index, repeats, tournaments, withdrawals
+from battlelog.app import campaigns, repeats, tournaments, withdrawals
 from battlelog.app.importing import Imported, import_upload
 from battlelog.app.overlaps import Choice, Overlap
 from battlelog.reports import summaries
@@ -15,6 +15,7 @@ from battlelog_dashboard import edition, game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
 from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
+from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics import dice
 from battlelog_schemas.errors import BadInput
 
@@ -76,12 +77,7 @@ def report(imported: Imported) -> None:
     name = f'"{imported.label}"' if imported.label else "the game"
     tell(ui.plain(f"{imported.file}: {name} {OUTCOMES[imported.outcome]}."))
     widgets.warn(imported.notices)
-    if imported.kind == "game":
-        ui.link_to_game(f"Replay {imported.label or 'it'}", imported.id)
-    elif imported.kind == "tournament":
-        ui.link("standings", f"Standings of {ui.plain(imported.label)}", "trophy", event=imported.id)
-    elif imported.kind == "campaign":
-        ui.link("campaigns", f"Open {ui.plain(imported.label)}", "map", campaign=imported.id)
+    ui.link_to_stored(imported.kind, imported.id, imported.label)
 
 
 def upload() -> None:
@@ -95,13 +91,15 @@ def upload() -> None:
             bring_in(file, rules)
 
 
-def withdraw_form(stream: str, rename: bool) -> None:
-    if rename:
-        with st.form(f"rename {stream}", border=False), ui.explained():
-            name = st.text_input("New name")
-            if st.form_submit_button("Rename"):
-                tournaments.rename_event(stream, name, data=data_folder())
-                saving.redraw("Renamed.")
+def rename_form(event: str) -> None:
+    with st.form(f"rename {event}", border=False), ui.explained():
+        name = st.text_input("New name")
+        if st.form_submit_button("Rename"):
+            tournaments.rename_event(event, name, data=data_folder())
+            saving.redraw("Renamed.")
+
+
+def withdraw_form(stream: str) -> None:
     with st.form(f"withdraw {stream}", border=False), ui.explained():
         reason = st.text_input("Why it is withdrawn")
         if st.form_submit_button("Withdraw"):
@@ -128,23 +126,28 @@ def counted_twice() -> None:
                     saving.redraw("Both are counted." if counts else "The other is withdrawn.")
 
 
+def pick(label: str, offered: dict[str, str]) -> str | None:
+    return st.selectbox(label, list(offered), None, offered.__getitem__)
+
+
 def put_right() -> None:
     st.header("Put a mistake right", anchor=False)
-    st.caption(
-        "A withdrawn game or event leaves every list and figure. Nothing is deleted, so you can undo it."
-    )
-    folder = data_folder()
+    st.caption("Whatever is withdrawn leaves every list and figure. Nothing is deleted, so you can undo it.")
     with st.expander("Rename or withdraw an event"):
-        events = tournaments.names(folder)
-        if event := st.selectbox("Event", list(events), None, events.__getitem__):
-            withdraw_form(event, rename=True)
+        if event := pick("Event", tournaments.names(data_folder())):
+            rename_form(event)
+            withdraw_form(event)
+    with st.expander("Withdraw a campaign"):
+        listed = campaigns.campaigns(data_folder())
+        names = zip(listed, unique_names([each.name for each in listed]), strict=True)
+        if campaign := pick("Campaign", {each.id: name for each, name in names}):
+            st.caption("Its games stay in the lists and the statistics.")
+            withdraw_form(campaign)
     with st.expander("Withdraw a game"):
-        stored, typed = game_index.by_origin(folder), st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
-        found = game_index.search(folder, stored["real"] + stored["simulated"], typed)
-        games = game_index.titles(folder, found[: game_ui.GAMES_OFFERED])
-        if game := st.selectbox("Game", list(games), None, lambda each: f"{games[each]} · {each[-6:]}"):
+        typed = st.text_input("Search", placeholder=game_ui.SEARCH_HINT)
+        if game := pick("Game", game_ui.games_offered(typed)):
             ui.link_to_game("Look at it first", game)
-            withdraw_form(game, rename=False)
+            withdraw_form(game)
 
 
 def not_counted() -> None:

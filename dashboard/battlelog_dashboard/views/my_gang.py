@@ -8,6 +8,7 @@ from battlelog_dashboard.campaign import games, joining, saving, steps, widgets
 
 
 def situation(service: CampaignService, player: str) -> object:
+    """All that the page must be redrawn for, if it changes."""
     now = service.campaign
     return now.cycle, now.ended, list(now.gangs), now.gangs.get(player), service.tables(player)
 

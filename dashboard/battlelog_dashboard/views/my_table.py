@@ -26,22 +26,15 @@ def own_tables(tournament: Tournament, player: Player) -> list[Pairing]:
     return [table for table in tables if table.open or table.round == tournament.round]
 
 
-def situation(tournament: Tournament, player: Player) -> str:
+def situation(tournament: Tournament, player: Player) -> object:
+    """All that the page must be redrawn for, if it changes."""
     tables = own_tables(tournament, player)
-    return repr(
-        (
-            tournament.status,
-            [
-                (table_key(table), sorted(table.claims.items()), table.result, table.damage)
-                for table in tables
-            ],
-        )
-    )
+    return tournament.status, [(table_key(t), dict(t.claims), t.result, t.damage) for t in tables]
 
 
 @st.fragment(run_every=LOOK_AGAIN_SECONDS)
-def watch(grant: Grant, seen: str) -> None:
-    """Redraw only when this player's own table changes, so that nothing being typed is lost."""
+def watch(grant: Grant, seen: object) -> None:
+    """Redraws only when this player's own table changes, so that nothing being typed is lost."""
     if roles.tournament_player() != grant:
         st.rerun()
     with ui.explained():

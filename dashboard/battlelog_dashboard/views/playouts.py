@@ -37,6 +37,7 @@ def chosen_step(review: Review) -> int:
 
 
 def a_game() -> tuple[object, Play] | None:
+    """Asks for a step. Returns what was asked, to match a kept answer by, and the way to play it out."""
     review = game_ui.pick_game("There are no games yet. Import one, or try two rosters.")
     if review is None:
         return None

@@ -32,11 +32,8 @@ def show_log(log: CheckedLog, first: CheckedLog) -> None:
     with st.container(border=True, gap="xsmall"):
         standing = "The log that counts" if status.counted else f"Not counted. {status.reason}"
         st.markdown(f"**{'Matches' if log.matches else 'Does not match'} the receipt.** {ui.plain(standing)}")
-        if status.kind != "game":
-            ui.link("standings", "See the standings", "trophy", event=status.id)
-            return
-        ui.link_to_game("Replay it", status.id)
-        if log is not first:
+        ui.link_to_stored(status.kind, status.id, status.label)
+        if status.kind == "game" and log is not first:
             ui.link("compare", "See how they differ", "difference", first=first.status.id, second=status.id)
 
 

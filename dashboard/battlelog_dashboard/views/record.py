@@ -63,23 +63,23 @@ def tournament_form(folder: Path) -> None:
         return
     chosen = st.selectbox("Table", list(unlogged))
     if st.button("Open this table", type="primary"):
-        with ui.explained():
-            go_to(lobbies.open_pairing(folder, tournament, unlogged[chosen])[0])
+        go_to(lobbies.open_pairing(folder, tournament, unlogged[chosen])[0])
 
 
 def earlier_form(folder: Path) -> None:
     labels = game_index.latest_labels(folder, RECENT_GAMES)
-    waiting = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobbies.waiting(folder)}
-    games = waiting | {game: f"{label or 'Game'} ({game[:6]})" for game, label in labels.items()}
+    titles = {table.opened.id: f"{table.opened.label}, picking crews" for table in lobbies.waiting(folder)}
+    titles |= {game: label or "Game" for game, label in labels.items()}
+    games = {game: game_ui.listed_as(title, game) for game, title in titles.items()}
     if game := st.selectbox("Game", list(games), None, format_func=games.__getitem__):
         go_to(game)
 
 
-def show_code(folder: Path, game: str, side: str) -> None:
+def show_code(folder: Path, game: str, side: str, *, with_qr: bool) -> None:
     token = game_ui.side_token(game, side)
     st.subheader(ui.plain(side), anchor=False)
-    link = server_config().join_link(token, table_link(game))
-    st.image(qr_code(link), width=260)
+    if with_qr:
+        st.image(qr_code(server_config().join_link(token, table_link(game))), width=260)
     st.link_button(
         "Open on this device", tokens.join_link("", token, table_link(game)), icon=":material/open_in_new:"
     )
@@ -96,16 +96,15 @@ def show_table(folder: Path, game: str) -> None:
     except NotFound:
         waiting, opened = None, game_index.opening_of(folder, game)
         sides = [side.name for side in opened.sides]
-    ui.heading(
-        opened.label or game, "Each player scans their own code. With one shared phone, scan each in turn."
-    )
-    if not server_config().shared:
-        st.warning("Phones cannot reach this computer. Stop battlelog and run `battlelog serve --share`.")
+    ui.heading(opened.label or game, "Each player opens their own side. One device can hold a tab for each.")
+    if waiting is None:
+        game_ui.warn_if_not_counted(opened.id)
+    shared = network_panel.phones_can_join()
     network_panel.show()
     with st.container(horizontal=True, gap="large"):
         for side in sides:
             with st.container(width=280):
-                show_code(folder, opened.id, side)
+                show_code(folder, opened.id, side, with_qr=shared)
     st.divider()
     with st.container(horizontal=True, vertical_alignment="center"):
         ui.link("record", "Open another table", "add")
@@ -125,7 +124,7 @@ else:
     friendly, at_event, earlier = st.tabs(["A friendly game", "A tournament table", "Show codes again"])
     with friendly:
         friendly_form(data_folder())
-    with at_event:
+    with at_event, ui.explained():
         tournament_form(data_folder())
     with earlier:
         earlier_form(data_folder())

@@ -4,7 +4,7 @@ import streamlit as st
 
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.figures import tables
-from battlelog_dashboard.figures.statistics_page import keep_fresh
+from battlelog_dashboard.figures.statistics_page import keep_fresh, mending
 from battlelog_dashboard.server_config import data_folder
 from battlelog_pipelines.statistics import downloads
 from battlelog_pipelines.statistics.selection import example_query
@@ -26,7 +26,8 @@ with st.form("query", border=False):
     asked = st.form_submit_button("Run", icon=":material/play_arrow:", type="primary")
 if asked:
     with ui.explained(), st.spinner("Running…"):
-        answer = select(data_folder(), query)
+        with mending():
+            answer = select(data_folder(), query)
         cut = ", cut short at the limit" if answer.truncated else ""
         st.markdown(f"**{plural(answer.table.num_rows, 'row')}{cut}**")
         st.dataframe(downloads.showable(answer.table), hide_index=True)

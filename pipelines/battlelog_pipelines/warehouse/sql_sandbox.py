@@ -17,6 +17,7 @@ import msgspec
 import psutil
 import pyarrow as pa
 
+from battlelog_pipelines.warehouse.connection import DamagedFile
 from battlelog_schemas import limits
 from battlelog_schemas.errors import BadInput
 
@@ -24,7 +25,7 @@ MOST_ROWS = 10_000_000
 MEGABYTES = 1024
 QUERY_CHARACTERS = 100_000
 QUERIES_AT_ONCE = 2
-REFUSED = 2
+REFUSED, DAMAGED = 2, 3
 _WATCH_SECONDS = 0.05
 _RUNNING = threading.BoundedSemaphore(QUERIES_AT_ONCE)
 
@@ -76,6 +77,8 @@ def select(
             output, errors = _watch(process, request, seconds)
     finally:
         _RUNNING.release()
+    if process.returncode == DAMAGED:
+        raise DamagedFile(output.decode())
     if process.returncode == REFUSED:
         raise BadInput(output.decode())
     if process.returncode:

@@ -11,8 +11,8 @@ import psutil
 import pyarrow as pa
 
 from battlelog_events.formats.text import unique_names
-from battlelog_pipelines.warehouse.connection import Warehouse, plain_numbers
-from battlelog_pipelines.warehouse.sql_sandbox import REFUSED, Request, too_much_memory
+from battlelog_pipelines.warehouse.connection import DamagedFile, Warehouse, plain_numbers
+from battlelog_pipelines.warehouse.sql_sandbox import DAMAGED, REFUSED, Request, too_much_memory
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.tables import TABLES
 
@@ -95,7 +95,7 @@ def main() -> None:
         table = answer(msgspec.json.decode(sys.stdin.buffer.read(), type=Request))
     except BadInput as error:
         sys.stdout.buffer.write(str(error).encode(errors="replace"))
-        sys.exit(REFUSED)
+        sys.exit(DAMAGED if isinstance(error, DamagedFile) else REFUSED)
     with pa.ipc.new_stream(sys.stdout.buffer, table.schema) as stream:
         stream.write_table(table)
 

@@ -156,20 +156,21 @@ def advice(tournament: Tournament) -> list[str]:
             for player in players
             if budget is not None and (player.rating or 0) > budget
         ),
-        *filter(None, (_roster_advice(player, _known_rules(tournament)) for player in players)),
+        *filter(None, (roster_advice(tournament, player, most=3) for player in players)),
     ]
 
 
-def _roster_advice(player: Player, rules: str | None, shown: int = 3) -> str | None:
-    """Sums up the advice on a player's roster in one notice, so that a full event stays readable."""
+def roster_advice(tournament: Tournament, player: Player, most: int | None = None) -> str | None:
+    """The advice on a player's roster in one notice. `most` cuts it short, to keep a full event readable."""
     if player.roster is None:
         return None
     try:
-        remarks = check_roster(player.roster, None, rules=rules).advice
+        remarks = check_roster(player.roster, None, rules=_known_rules(tournament)).advice
     except BadInput as error:
         return f'The roster of "{player.name}" was not checked: {error.cause}'
-    more = f" `battlelog roster FILE` shows {len(remarks) - shown} more." if len(remarks) > shown else ""
-    return f'Advice on the roster of "{player.name}": {" ".join(remarks[:shown])}{more}' if remarks else None
+    shown, left = " ".join(remarks[:most]), len(remarks) - len(remarks[:most])
+    more = f" And {left} more: choose the player on the Run an event page." if left else ""
+    return f'Advice on the roster of "{player.name}": {shown}{more}' if remarks else None
 
 
 def drop(tournament: Tournament, name: str) -> list[ev.TournamentEvent]:

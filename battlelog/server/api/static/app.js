@@ -1,8 +1,12 @@
 // What the page knows. `screen` is the server's; `page` is where this phone's player has tapped to.
 // A page is a function that returns elements. `home` is the one shown when no other is.
 
+const address = new URLSearchParams(location.search);
+
 export const app = {
-  game: new URLSearchParams(location.search).get("game") ?? "",
+  game: address.get("game") ?? "",
+  // One browser may hold several sides of a game, so each tab's address says which it is.
+  side: address.get("side") ?? "",
   you: null,
   forms: null,
   screen: null,
@@ -10,6 +14,7 @@ export const app = {
   page: null,
   memory: {},
   notice: null,
+  // While app dice roll an action: "declared" until its first die, and then true.
   rolling: false,
   lastPlayed: null,
   redraw: () => {},
@@ -93,4 +98,5 @@ export function unsentInAnyRole() {
 export const canWrite = () => app.you.role !== "spectator";
 export const sides = () => app.forms.opened.sides;
 export const vocabulary = () => app.forms.vocabulary;
+export const verbForm = (verb) => vocabulary().verbs[verb];
 export const weaponName = (use) => use.weapon + (use.profile ? ` (${use.profile})` : "");

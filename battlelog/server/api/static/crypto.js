@@ -1,25 +1,29 @@
-// Browsers offer SHA-256 only over HTTPS, which a venue's network does not have.
+// The commitments behind secret cards and app dice. They must be hashed on the phone, or the laptop would
+// see the secret. Browsers offer `crypto.subtle` only over HTTPS or on localhost, and a venue's network has
+// neither, so SHA-256 (FIPS 180-4) is written out here. A test checks it against the standard's vectors and hashlib.
 
+// Its constants are the first 32 bits of the fractions of the roots of primes.
 const PRIMES = [];
 for (let n = 2; PRIMES.length < 64; n++) if (PRIMES.every((prime) => n % prime)) PRIMES.push(n);
 const fraction = (root) => ((root % 1) * 2 ** 32) | 0;
 const START = PRIMES.slice(0, 8).map((prime) => fraction(Math.sqrt(prime)));
 const ROUNDS = PRIMES.map((prime) => fraction(Math.cbrt(prime)));
 
-const turn = (word, by) => (word >>> by) | (word << (32 - by));
+const rotate = (word, by) => (word >>> by) | (word << (32 - by));
 const hex = (words) => Array.from(words, (word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
 
 function compress(state, block) {
   const w = [...block];
   for (let i = 16; i < 64; i++) {
     const [x, y] = [w[i - 15], w[i - 2]];
-    const mix = (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
+    const mix = (rotate(x, 7) ^ rotate(x, 18) ^ (x >>> 3)) + (rotate(y, 17) ^ rotate(y, 19) ^ (y >>> 10));
     w[i] = (w[i - 16] + w[i - 7] + mix) | 0;
   }
   let [a, b, c, d, e, f, g, h] = state;
   for (let i = 0; i < 64; i++) {
-    const first = h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[i] + w[i];
-    const second = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+    const choice = (e & f) ^ (~e & g);
+    const first = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + choice + ROUNDS[i] + w[i];
+    const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
     [a, b, c, d, e, f, g, h] = [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
   }
   return [a, b, c, d, e, f, g, h].map((word, i) => (word + state[i]) | 0);

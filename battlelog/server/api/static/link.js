@@ -2,6 +2,7 @@
 
 import { app, go, keep, kept, tell } from "./app.js";
 import { randomHex } from "./crypto.js";
+import { capital } from "./dom.js";
 
 const FOLLOW_SECONDS = 3;
 const PATIENCE_MS = 3000;
@@ -9,7 +10,7 @@ const APPEND_PATIENCE_MS = 8000;
 const SLOW_MS = 700;
 const RETRY_MS = 1000;
 const OFFLINE = "No connection to the laptop.";
-// These mean the same whatever has been played since.
+// Moves that are no part of play, and so mean the same whatever has been played since.
 const ASIDES = ["dispute", "hide", "reveal", "use_dice", "commit", "release"];
 
 export const link = { trouble: null, refusal: null, slow: false, onScreen: () => {}, onEntering: () => {} };
@@ -19,16 +20,14 @@ let sending = false;
 
 // Resolves to the status and the JSON of a reply. Status 0 is no reply.
 export async function ask(path, body, patience = PATIENCE_MS) {
-  const posted = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
+  const headers = { "Content-Type": "application/json", "Battlelog-Side": encodeURIComponent(app.side) };
+  const posted = body && { method: "POST", body: JSON.stringify(body) };
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), patience);
   try {
     const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/${path}`, {
       ...posted,
+      headers,
       signal: abort.signal,
     });
     const json = await reply.json();
@@ -120,7 +119,7 @@ async function deliver(item, expected = item.expected) {
   if (status === 200) return json.screen;
   if (status === 0 || link.refusal) return null;
   if (status !== 409) {
-    tell(`Not recorded: ${text}. ${json.error.charAt(0).toUpperCase()}${json.error.slice(1)}`);
+    tell(`Not recorded: ${text}. ${capital(json.error)}`);
     return app.screen;
   }
   const now = await ask("prompt");

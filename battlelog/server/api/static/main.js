@@ -1,8 +1,8 @@
 // Joins the table and draws whichever page is current.
 
 import { app, back, canWrite, go, tell, unsentInAnyRole } from "./app.js";
-import { actionBar, actionPage, sketch } from "./play/action.js";
-import { keepPledges, keepRolling } from "./play/app_dice.js";
+import { actionBar, actionPage, preview } from "./play/action.js";
+import { keepCommitments, keepRolling } from "./play/app_dice.js";
 import {
   beginRollOff,
   boardPage,
@@ -130,7 +130,7 @@ let played = 0;
 function onScreen() {
   if (app.screen.played !== played) catchUp();
   played = app.screen.played;
-  keepPledges();
+  keepCommitments();
   keepRolling();
   beginRollOff();
 }
@@ -144,13 +144,13 @@ function catchUp() {
     go();
     tell("Another phone began an action first. Yours was not stored: enter it after this one.");
   } else if (app.memory.asked || (!page && app.memory.actor))
-    sketch(app.memory, app.memory.asked ?? { actor: memory.actor });
+    preview(app.memory, app.memory.asked ?? { actor: memory.actor });
 }
 
 // Tells the other phones when this one has backed out of an entry.
-function withdraw() {
-  if (!app.page && app.memory.actor) sketch(app.memory, { actor: app.memory.actor });
-  else if (!app.page && app.screen && canWrite()) sketch({}, {});
+function cancelPreview() {
+  if (!app.page && app.memory.actor) preview(app.memory, { actor: app.memory.actor });
+  else if (!app.page && app.screen && canWrite()) preview({}, {});
 }
 
 // A thumb that bounces must not press whatever has appeared under it. Counting up a number is no slip.
@@ -181,7 +181,7 @@ async function fetched(path) {
 
 addEventListener("click", ignoreBounce, { capture: true });
 app.redraw = draw;
-app.onBack = withdraw;
+app.onBack = cancelPreview;
 link.onScreen = onScreen;
 link.onEntering = () => fill(part("notices"), notices());
 if (await waitInLobby(part("page"))) {

@@ -10,9 +10,11 @@ export function statline({ profile = {} }, rolledAgainst) {
   return h("span.figures", Object.entries(profile).map(cell));
 }
 
-export function kitOf({ weapons = [], gear = [], skills = [] }) {
+export const gearOf = ({ gear = [] }) =>
+  gear.filter(({ traits = [] }) => !traits.includes("unlisted")).map(({ name }) => name);
+
+export function kitOf(model) {
   const weapon = ({ name, profiles = [] }) =>
     profiles.length > 1 ? `${name} (${profiles.map((mode) => mode.name).join(", ")})` : name;
-  const worn = gear.filter(({ traits = [] }) => !traits.includes("unlisted"));
-  return [...weapons.map(weapon), ...worn.map(({ name }) => name), ...skills].join(", ");
+  return [...(model.weapons ?? []).map(weapon), ...gearOf(model), ...(model.skills ?? [])].join(", ");
 }

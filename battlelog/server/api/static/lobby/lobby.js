@@ -12,13 +12,14 @@ const POLL_MS = 500;
 // Resolves to whether there is a game to record.
 export async function waitInLobby(page) {
   for (;;) {
-    if ((await refresh()) === 404) {
+    if (!app.game || (await refresh()) === 404) {
       Object.assign(app, { home: null, page: null });
       fill(page, h("p", "There is no such table. Ask the organiser for a new QR code."));
       return false;
     }
     if (lobby.now?.open) {
       Object.assign(app, { home: null, page: null });
+      if (lobby.now.not_counted) tell(`This game is not counted. ${lobby.now.not_counted}`);
       return !followMove(lobby.now);
     }
     if (lobby.now && !app.home) {
@@ -29,8 +30,9 @@ export async function waitInLobby(page) {
   }
 }
 
+// A table that goes back to its lobby gets a new id.
 function followMove({ moved_to: game }) {
-  if (game) location.replace(`/table?game=${encodeURIComponent(game)}`);
+  if (game) location.replace(`/table?${new URLSearchParams({ game, side: app.side })}`);
   return Boolean(game);
 }
 

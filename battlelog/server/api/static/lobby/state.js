@@ -2,9 +2,10 @@
 
 import { app, tell } from "../app.js";
 import { capital } from "../dom.js";
-import { ask } from "../link.js";
+import { ask, pause } from "../link.js";
 
 const PATIENCE_MS = 60_000;
+const RETRY_MS = 2000;
 const lists = new Map();
 let queue = Promise.resolve();
 let changes = 0;
@@ -47,9 +48,14 @@ export function listsFor(gang = "") {
   const key = `${lobby.now.table.rules} ${gang}`;
   if (!lists.has(key)) {
     lists.set(key, undefined);
-    ask(`lists?gang=${encodeURIComponent(gang)}`, null, PATIENCE_MS).then(({ status, json }) => {
-      if (status === 200) lists.set(key, json);
-      setTimeout(() => (status === 200 || lists.delete(key)) && app.redraw(), status === 200 ? 0 : 2000);
+    ask(`lists?gang=${encodeURIComponent(gang)}`, null, PATIENCE_MS).then(async ({ status, json }) => {
+      if (status === 200) {
+        lists.set(key, json);
+      } else {
+        await pause(RETRY_MS);
+        lists.delete(key);
+      }
+      app.redraw();
     });
   }
   return lists.get(key);

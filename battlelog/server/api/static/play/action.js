@@ -1,6 +1,6 @@
 // An action before any of it is stored. The laptop suggests the weapon and the facts, and the first die sends it.
 
-import { app, back, go, remember, sides, vocabulary, weaponName } from "../app.js";
+import { app, back, go, remember, sides, verbForm, vocabulary, weaponName } from "../app.js";
 import { button, capital, chip, folded, h } from "../dom.js";
 import { ask, send } from "../link.js";
 import { casualtyPad } from "./casualty.js";
@@ -11,15 +11,14 @@ import { isGone, lineUp, piece, sideOf } from "./pieces.js";
 import { NO_DICE, questionPad } from "./question.js";
 import { openSearch } from "./search.js";
 
-const formOf = (action) => vocabulary().verbs[action.verb];
 const weaponsOf = (action) => (action.weapons ?? []).map(weaponName).join(" + ");
 export const actionName = ({ actor, verb, target, object }) =>
   [actor, verb, target, object].filter(Boolean).join(" ");
-export const takesDice = () =>
-  ["every roll", "attacks"].includes(app.screen.detail) || app.screen.state.result;
+const takesDice = () => ["every roll", "attacks"].includes(app.screen.detail) || app.screen.state.result;
 
-// Asks what a sketch would come to, which also tells the other phones. The reply lands in `memory.shown`.
-export async function sketch(memory, body) {
+// Asks the laptop what an unfinished entry would come to, which also shows it on the other phones.
+// The reply lands in `memory.shown`.
+export async function preview(memory, body) {
   const asked = { ...body };
   Object.assign(memory, { asked, waiting: true });
   const { status, json } = await ask("preview", body);
@@ -30,11 +29,11 @@ export async function sketch(memory, body) {
   if (memory.shown?.action && memory === app.memory) findChance(memory);
 }
 
-// Without its token the request waits behind no tap, and holds none up.
+// The odds can be slow, so they are asked for as a spectator, whose requests hold up no tap.
 async function findChance(memory) {
   const { shown, choices } = memory;
-  if (!shown.action.target || !shown.prompt || formOf(shown.action).role !== "attack" || choices.length)
-    return;
+  const isAttack = verbForm(shown.action.verb).role === "attack";
+  if (!isAttack || !shown.action.target || !shown.prompt || choices.length) return;
   const query = new URLSearchParams({ action: JSON.stringify(shown.action) });
   const reply = await fetch(`/api/games/${encodeURIComponent(app.game)}/chance?${query}`, {
     credentials: "omit",
@@ -46,39 +45,39 @@ async function findChance(memory) {
   if (line && app.memory.shown === shown) line.textContent = chanceInWords(shown);
 }
 
+function percent(chance) {
+  if (chance > 0 && chance < 0.01) return "Under 1";
+  return chance > 0.99 && chance < 1 ? "Over 99" : Math.round(100 * chance);
+}
+
 function chanceInWords({ chance: { down: chance, if_in_reach: ifInReach } = {}, action }) {
   if (typeof chance !== "number") return "";
-  const percent =
-    chance > 0 && chance < 0.01
-      ? "Under 1"
-      : chance < 1 && chance > 0.99
-        ? "Over 99"
-        : Math.round(100 * chance);
-  return `${percent}% to put ${app.screen.state.units[action.target] ? "a model" : action.target} down${ifInReach ? ", if in reach" : ""}`;
+  const whom = app.screen.state.units[action.target] ? "a model" : action.target;
+  return `${percent(chance)}% to put ${whom} down${ifInReach ? ", if in reach" : ""}`;
 }
 
 // Records an action at once if there is nothing to say about it, and otherwise opens it.
 export function beginAction(offer) {
-  const form = formOf(offer);
+  const form = verbForm(offer.verb);
   const plain =
     (form.target === "none" || offer.target) &&
     form.weapon === "none" &&
     (!form.facts.length || offer.verb === "chooses");
   if (plain && (takesDice() || !form.role))
     send({ type: "play", event: { type: "declared", ...offer } }, actionName(offer));
-  else if (offer.object) openSketch({ action: { type: "declared", ...offer } });
+  else if (offer.object) openPreview({ action: { type: "declared", ...offer } });
   else openAction(offer);
 }
 
 export function openAction({ actor, target, verb }) {
-  if (verb && !target && formOf({ verb }).target !== "none") go(targetPage, { actor, verb });
-  else openSketch({ actor, target, verb });
+  if (verb && !target && verbForm(verb).target !== "none") go(targetPage, { actor, verb });
+  else openPreview({ actor, target, verb });
 }
 
-function openSketch(body) {
+function openPreview(body) {
   const memory = { choices: [] };
   go(actionPage, memory);
-  sketch(memory, body);
+  preview(memory, body);
 }
 
 function targetPage() {
@@ -92,15 +91,15 @@ function targetPage() {
   const tiles = (names) =>
     h(
       ".grid",
-      names.map((target) => piece(target, () => openSketch({ actor, verb, target }))),
+      names.map((target) => piece(target, () => openPreview({ actor, verb, target }))),
     );
-  const things = formOf({ verb }).object === "optional" ? vocabulary().objects : [];
+  const things = verbForm(verb).object === "optional" ? vocabulary().objects : [];
   const thing = (object) =>
-    button("chip", capital(object), () => openSketch({ action: { type: "declared", actor, verb, object } }));
+    button("chip", capital(object), () => openPreview({ action: { type: "declared", actor, verb, object } }));
   return [
     h("h1", `${actor} ${verb}…`),
     tiles(likely),
-    formOf({ verb }).target === "optional" && button("wide", "No target", () => openSketch({ actor, verb })),
+    verbForm(verb).target === "optional" && button("wide", "No target", () => openPreview({ actor, verb })),
     folded("Other targets", app.memory, h(".stack", tiles(unlikely), h(".row", things.map(thing)))),
   ];
 }
@@ -109,7 +108,7 @@ function change(changes, choices = []) {
   const { memory } = app;
   memory.shown.action = { ...memory.shown.action, ...changes };
   memory.choices = choices;
-  sketch(memory, {
+  preview(memory, {
     action: memory.shown.action,
     choices: choices.map(({ topic, option }) => ({ type: "chose", topic, option })),
   });
@@ -146,7 +145,7 @@ function search() {
     back();
     act();
   };
-  const uses = formOf(action).weapon === "none" ? [] : (app.forms.weapons[action.actor] ?? []);
+  const uses = verbForm(action.verb).weapon === "none" ? [] : (app.forms.weapons[action.actor] ?? []);
   const weapon = (label, weapons) => ({ label, usual: true, pick: returning(() => change({ weapons })) });
   const fact = ([name, form]) => ({
     label: capital(name),
@@ -192,11 +191,11 @@ export function actionPage() {
   const { shown, error, waiting, choices, editing } = memory;
   const failure = error && [
     h("p.advice", capital(error)),
-    button("wide", "Try again", () => sketch(memory, memory.asked)),
+    button("wide", "Try again", () => preview(memory, memory.asked)),
   ];
   if (!shown) return failure;
   const { action, prompt } = shown;
-  const form = formOf(action);
+  const form = verbForm(action.verb);
   const choose = (topic, option, label) => change({}, [...choices, { topic, option, label }]);
   const chosen =
     choices.length > 0 && chip(`✓ ${choices.map(({ label }) => label).join(", ")}`, true, () => change({}));

@@ -18,7 +18,8 @@ function fresh() {
 
 const commit = () => queue({ type: "commit", hash: fresh() }, "this phone's dice commitment");
 
-export function keepPledges() {
+// Sends a commitment when this side has none, and its value when a roll is waiting for it.
+export function keepCommitments() {
   const { source, call, owed, mixed, mixed_for: mixedFor } = app.screen.dice;
   if (app.you.role !== "side" || source !== "phones") return;
   const released = kept("released", {});
@@ -34,6 +35,7 @@ export function keepPledges() {
   }
 }
 
+// How far play had got at this phone's last call for dice, and whose action it is rolling.
 let rolledAt = 0;
 let roller;
 

@@ -1,10 +1,10 @@
 // Between actions: what the rules expect next, and every fighter. Tap one and then an enemy to attack.
 
 import { resultPage } from "../after/result.js";
-import { app, go, remember, sides, vocabulary } from "../app.js";
+import { app, go, remember, sides, verbForm, vocabulary } from "../app.js";
 import { button, capital, folded, h } from "../dom.js";
 import { send } from "../link.js";
-import { actionName, beginAction, openAction, sketch } from "./action.js";
+import { actionName, beginAction, openAction, preview } from "./action.js";
 import { cardPage } from "./card.js";
 import { NAMES_IN_VIEW } from "./extras.js";
 import { colour, isGone, lineUp, marks, piece, sideOf } from "./pieces.js";
@@ -15,7 +15,6 @@ import { openSearch } from "./search.js";
 const FEW_OFFERS = 2;
 const VERBS_IN_VIEW = 8;
 const offers = () => app.screen.prompt.offers ?? [];
-const formOf = (verb) => vocabulary().verbs[verb];
 const isAction = (offer) => offer.type === "declared";
 const offersTo = (name) => offers().filter((offer) => isAction(offer) && offer.actor === name);
 
@@ -70,9 +69,9 @@ export function selected() {
   return ours && offersTo(action.actor).length > FEW_OFFERS ? action.actor : null;
 }
 
-export function select(actor) {
+function select(actor) {
   remember({ actor, shown: null });
-  sketch(app.memory, actor ? { actor } : {});
+  preview(app.memory, actor ? { actor } : {});
 }
 
 function tap(name) {
@@ -92,10 +91,10 @@ export function searchActions() {
   const actor = selected();
   const usual = [...openVerbs(actor), "leaves the battlefield"];
   const verbs = Object.keys(vocabulary().verbs).filter(
-    (verb) => formOf(verb).actor === "model" && verb !== "does",
+    (verb) => verbForm(verb).actor === "model" && verb !== "does",
   );
   const pick = (verb) =>
-    (usual.includes(verb) || formOf(verb).distance !== "none" ? openAction : beginAction)({ actor, verb });
+    (usual.includes(verb) || verbForm(verb).distance !== "none" ? openAction : beginAction)({ actor, verb });
   const items = verbs.map((verb) => ({
     label: capital(verb),
     usual: usual.includes(verb),
@@ -110,8 +109,8 @@ export function searchActions() {
 
 function verbStrip(actor) {
   const verbs = openVerbs(actor);
-  const aimed = verbs.some((verb) => formOf(verb).target !== "none");
-  const direct = verbs.filter((verb) => formOf(verb).target === "none").slice(0, VERBS_IN_VIEW);
+  const aimed = verbs.some((verb) => verbForm(verb).target !== "none");
+  const direct = verbs.filter((verb) => verbForm(verb).target === "none").slice(0, VERBS_IN_VIEW);
   const ofScenario = scenarioSteps(actor).filter(({ step }) => step.object || !direct.includes(step.verb));
   return h(
     "section.strip",
@@ -149,7 +148,7 @@ export function boardPage() {
   const choosing =
     actor || offers().some((offer) => hasSide(offer) && offersTo(offer.actor).length > FEW_OFFERS);
   const due = offers().filter(
-    (offer) => hasSide(offer) && (offer.target || formOf(offer.verb).actor === "side" || !choosing),
+    (offer) => hasSide(offer) && (offer.target || verbForm(offer.verb).actor === "side" || !choosing),
   );
   const steps = offers().filter((offer) => !hasSide(offer) && offer !== onwardStep());
   return [

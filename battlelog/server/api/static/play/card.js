@@ -2,7 +2,7 @@
 
 import { app, sides, vocabulary } from "../app.js";
 import { capital, h } from "../dom.js";
-import { figure } from "../lobby/fighter_card.js";
+import { figure, gearOf } from "../lobby/fighter_card.js";
 import { marks, modelState } from "./pieces.js";
 
 const HEADINGS = {
@@ -31,10 +31,14 @@ function statline(stats = {}) {
 function weapon({ name, profiles = [{}] }) {
   return profiles.map((profile) =>
     h(
-      ".card",
-      h("b", capital(name), profile.name && ` (${profile.name})`),
+      ".card.weapon",
+      h(
+        "p",
+        h("b", capital(name), profile.name && ` (${profile.name})`),
+        " ",
+        h("small", profile.traits?.join(", ")),
+      ),
       statline(profile.stats),
-      profile.traits && h("small", profile.traits.join(", ")),
     ),
   );
 }
@@ -42,7 +46,6 @@ function weapon({ name, profiles = [{}] }) {
 function card(model) {
   const state = modelState(model.name);
   const listed = (title, items = []) => items.length > 0 && h("p", h("b", `${title}: `), items.join(", "));
-  const gear = (model.gear ?? []).filter(({ traits }) => !traits?.includes("unlisted"));
   return [
     h("h1", model.name, " ", h("small", model.type)),
     statline(model.profile),
@@ -52,10 +55,7 @@ function card(model) {
       ...marks(state),
     ]),
     (model.weapons ?? []).map(weapon),
-    listed(
-      "Gear",
-      gear.map(({ name }) => name),
-    ),
+    listed("Gear", gearOf(model)),
     listed("Skills", model.skills),
     listed("Rules", model.rules),
     model.unknown &&

@@ -7,7 +7,7 @@ import { queue, send } from "../link.js";
 import { outcomesPage } from "./outcomes.js";
 import { lineUp } from "./pieces.js";
 
-const SPANS = { action: "The next action", round: "This round", game: "The whole game" };
+const SPANS = { action: "Next action", round: "This round", game: "Whole game" };
 
 export function effectPage() {
   const { subjects = [], modifiers = {}, lasts = "action" } = app.memory;
@@ -15,13 +15,12 @@ export function effectPage() {
   const everyone = sides().flatMap((side) => [side.name, ...lineUp(side).main]);
   const modifier = (key) =>
     stepper(key, modifiers[key] ?? 0, (by) => remember({ modifiers: { ...modifiers, [key]: by } }), -100);
-  const usual = [
-    ...Object.keys(purposes).filter((key) => ["hit", "wound", "save"].includes(purposes[key].role)),
-    ...others,
-  ];
-  const rest = [...characteristics, ...Object.keys(purposes)].filter((key) => !usual.includes(key));
+  const rolls = Object.keys(purposes);
+  const usual = [rolls.find((key) => purposes[key].role === "hit"), ...others].filter(Boolean);
+  const rest = [...rolls, ...characteristics].filter((key) => !usual.includes(key));
   const name = () => app.memory.name?.trim() || "A card";
-  const player = () => {
+  // Takes what is entered now, since the page of outcomes has a memory of its own.
+  const recorder = () => {
     const changed = Object.fromEntries(Object.entries(modifiers).filter(([, by]) => by));
     const event = { type: "effect_declared", name: name(), subjects, modifiers: changed, lasts };
     return (outcomes) => send({ type: "play", event, outcomes }, event.name);
@@ -45,9 +44,12 @@ export function effectPage() {
     ),
     group("Modifiers", usual.map(modifier)),
     folded("Other modifiers", app.memory, h(".row", rest.map(modifier))),
-    button("wide.primary", "Record it", () => player()([])),
-    button("wide", "It also changes someone's state", () =>
-      go(outcomesPage, { title: name(), subject: subjects[0], done: player() }),
+    h(
+      ".grid.ready",
+      button("wide", "It also changes someone's state", () =>
+        go(outcomesPage, { title: name(), subject: subjects[0], done: recorder() }),
+      ),
+      button("wide.primary", "Record it", () => recorder()([])),
     ),
   ];
 }

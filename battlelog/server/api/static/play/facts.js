@@ -5,6 +5,7 @@ import { button, capital, chip, h, range, toggled } from "../dom.js";
 import { isGone } from "./pieces.js";
 
 const IN_VIEW = 8;
+// The last distances on the pad's two pages.
 const [NEAR, FAR] = [31, 79];
 const ONE_KIND_AT_A_TIME = /\b(range|cover|armour|arc)$/;
 const formOf = (name) => vocabulary().facts[name];
