@@ -127,6 +127,9 @@ def open_view(data, monkeypatch):
     from streamlit.runtime.context import ContextProxy
     from streamlit.testing.v1 import AppTest
 
+    # We install no components, and searching every package for them takes ten times as long as a page does.
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+
     def run(view, grant=None, **query):
         monkeypatch.setattr(
             ServerConfig, "served", ServerConfig(data, "http://127.0.0.1:8501", shared=grant is not None)

@@ -34,6 +34,8 @@ def labelled(widgets, label):
 
 def press(app, *labels):
     for label in labels:
-        labelled(app.button, label).click().run()
+        button = labelled(app.button, label)
+        assert button, f"no {label} among {[each.label for each in app.button]}"
+        button.click().run()
         assert not app.exception
     return app

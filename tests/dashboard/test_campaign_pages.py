@@ -184,7 +184,9 @@ def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(op
     ash = campaigns.new(data, "Ash")
     for player in ("Ann", "Bob"):
         ash.join(player, read_roster(ROSTERS[player].encode(), "gang.csv"))
-    cat = type_in(pick(page_of("Cat"), "House", "Goliath"), "Slag *Kings*", "Found the gang")
+    cat = page_of("Cat")
+    cat.selectbox[0].set_value(next(house for house in cat.selectbox[0].options if "Goliath" in house))
+    type_in(cat, "Slag *Kings*", "Found the gang")
     type_in(pick(press(cat, "Hire a fighter"), "Which type", "Forge Tyrant"), "Krag", "Next")
     assert "Krag joins the gang" in text(press(pick(cat, "skill", "Iron Will"), "Confirm").success)
     type_in(pick(press(cat, "Hire a fighter"), "Which type", "Bruiser ("), "Slab", "Next", "Confirm")
@@ -195,9 +197,10 @@ def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(op
     play(data, "one", {"Ann": "Rook", "Bob": "Vex, Posy"}, kill)
     bob = type_in(press(page_of("Bob"), "nothing more", "Confirm"), "66", "Use my roll", "Confirm")
     assert "Posy is dead" in text(bob.success)
-    ann = type_in(press(page_of("Ann"), "XP", "Rook"), 4, "Next", "Confirm", "nothing more", "Confirm")
-    while "Income from" not in text(ann.subheader):
-        press(pick(ann, "", stake) if ann.selectbox else press(ann, stake), "Confirm")
+    collect_income(bob)
+    ann = press(pick(page_of("Ann"), "", stake), "Confirm", "XP", "Rook")
+    type_in(ann, 4, "Next", "Confirm", "nothing more", "Confirm")
+    assert now(data).campaign.territories[stake] == "Ann"
     collect_income(ann)
     press(pick(press(ann, "Spend XP", "Rook"), "Advancement", "BS"), "Confirm", "Buy kit", "Holt")
     assert "is bought for Holt" in text(press(pick(ann, "What", "shotgun"), "Confirm").success)
@@ -206,10 +209,10 @@ def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(op
     # Cat takes the territory in a game that has no log, and Skiv is hurt.
     cat = pick(page_of("Cat").pills[0].set_value(["Ann"]).run(), "Territory at stake", stake)
     cat.radio[0].set_value("Enter only the result").run().radio[1].set_value("Cat").run()
-    type_in(press(cat, "Store the result", "nothing more", "Confirm"), 0, "Next")
+    press(cat, "Store the result")
     ann = press(page_of("Ann"), "a casualty", "Skiv", "Krag of Cat", "Confirm", "nothing more", "Confirm")
     collect_income(type_in(ann, "52", "Use my roll", "Confirm"))
-    cat = page_of("Cat")
+    cat = type_in(press(page_of("Cat"), "nothing more", "Confirm"), 0, "Next")
     assert "Roll for a captive" in text(cat.subheader)
     collect_income(type_in(cat, "1 2", "Use my roll", "Confirm"))
     press(open_view("arbitrate"), "Yes, end it")

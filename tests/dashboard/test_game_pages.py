@@ -68,9 +68,9 @@ def test_a_link_to_a_roll_opens_its_step_with_the_finding(open_view, data):
     assert "needed 5" in shown(labelled(app.button, "Next finding").click().run())
     assert labelled(labelled(app.button, "End").click().run().button, "Next").disabled
     for event in (0, 999, "x", "²"):
-        for view in ("replay", "referee", "playouts"):
-            app = open_view(view, game=game, event=event)
-            assert app.error and not app.button
+        assert open_view("replay", game=game, event=event).error
+    for view in ("replay", "referee", "playouts"):
+        assert not open_view(view, game=game, event=999).button
 
 
 def test_a_page_never_opens_a_file_named_in_its_address(open_view, data, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 import battlelog
 from tests.battlelog.test_repeats import import_file, record
-from tests.dashboard.test_game_pages import labelled
+from tests.dashboard.headless import labelled
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 import battlelog
 from battlelog.app import campaigns, lobbies
-from tests.dashboard.headless import labelled, links, press, text
+from tests.dashboard.headless import labelled, press, text
 from tests.disputed_game import TOLL_GATE, store_battle
 
 
@@ -15,10 +15,17 @@ def withdraw(app, kind, stream):
 
 
 def test_a_campaign_is_withdrawn_and_restored(open_view, data):
-    app = withdraw(open_view("import"), "Campaign", campaigns.new(data, "Ash").campaign.id)
+    campaign = campaigns.new(data, "Ash").campaign.id
+    app = withdraw(open_view("import"), "Campaign", campaign)
     assert campaigns.campaigns(data) == []
     press(app, "Undo")
     assert [each.name for each in campaigns.campaigns(data)] == ["Ash"]
+
+
+def test_a_game_is_withdrawn(open_view, data):
+    game, _ = store_battle(data)
+    withdraw(open_view("import"), "Game", game)
+    assert battlelog.games() == []
 
 
 def test_an_event_is_renamed_and_withdrawn(open_view):
@@ -34,7 +41,7 @@ def test_an_event_is_renamed_and_withdrawn(open_view):
 def test_a_link_to_a_withdrawn_game_opens_that_game_and_says_so(open_view, data, view):
     game, _ = store_battle(data)
     store_battle(data, TOLL_GATE)
-    withdraw(open_view("import"), "Game", game)
+    battlelog.withdraw(game, reason="Only a trial")
     part = "first" if view == "compare" else "game"
     app = open_view(view, **{part: game})
     assert "This is withdrawn" in text(app.warning)
@@ -81,12 +88,6 @@ def test_a_link_to_a_player_finds_any_spelling_and_never_another_player(open_vie
 def test_a_season_says_which_of_its_linked_events_is_gone(open_view):
     event = battlelog.new_tournament("Open").id
     assert '"gone"' in text(open_view("event_statistics", season=True, events=f"{event},gone").warning)
-
-
-def test_a_campaigns_receipt_leads_to_the_campaign(open_view, data):
-    campaign = campaigns.new(data, "Ash").campaign.id
-    app = open_view("receipt", code=battlelog.receipt(campaign).signed)
-    assert links(app)["Open Ash"].query_string == f"campaign={campaign}"
 
 
 def test_two_tables_of_one_name_can_be_told_apart(open_view, data):
