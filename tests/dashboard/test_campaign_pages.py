@@ -161,7 +161,7 @@ def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
 def pick(app, label, option):
     """Chooses from a list that is too long for buttons."""
     box = next(box for box in app.selectbox if label in box.label)
-    return box.select_index(next(at for at, each in enumerate(box.options) if option in each)).run()
+    return box.select_index(next(at for at, each in enumerate(box.options) if each.startswith(option))).run()
 
 
 def type_in(app, typed, *buttons):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 import battlelog
 from battlelog.app.game_repository import open_game
 from battlelog_projections.recorder import lobby
+from battlelog_schemas.events import Declared
 from tests.conftest import ROOT
 from tests.dashboard.headless import shown
 from tests.recorded_table import HEADER
@@ -91,6 +92,11 @@ def test_inquisitor_has_yards_hit_locations_and_injury_totals(table_of, server, 
     phone.sees("Yards, rounded up")
     phone.tap(14, -10)
     phone.sees("Needs 55 or less")
+    phone.tap("Rested", -10)
+    phone.sees("Needs 65 or less")
+    events = [record.event for record in open_game(game, server.folder).records]
+    assert [event.verb for event in events if isinstance(event, Declared)] == ["declares"]
+    phone.tap("Rested", -10)
     phone.tap("30–39", 33, "Chest", 5, "20–29", 22)
     phone.sees("injury total 7")
     record_a_win(phone, "Ordo")

@@ -210,7 +210,7 @@ export function actionPage() {
         actionName(action),
       );
     if (!prompt) return button("wide.primary", "Record it", () => commit(memory, []));
-    // A choice stays in the sketch, so that the facts can still be changed until the first die.
+    // A choice stays in the preview, so that the facts can still be changed until the first die.
     const answer = (moves, text) =>
       prompt.type === "choice" ? choose(moves[0].topic, moves[0].option, text) : commit(memory, moves, text);
     return questionPad(prompt, shown.next_roll, answer, h("p.chance", chanceInWords(shown)));
