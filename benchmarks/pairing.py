@@ -1,9 +1,11 @@
 """Swiss pairing of a large field, against a bare matching of that size: `python -m benchmarks.pairing`."""
 
 import argparse
-from functools import partial
+import time
+from collections.abc import Callable
 from itertools import combinations
 from random import Random
+from typing import TypeVar
 
 import rustworkx
 
@@ -12,7 +14,9 @@ from battlelog_projections.tournament.fold import evolve, fold_tournament
 from battlelog_projections.tournament.state import Tournament
 from battlelog_schemas.log_formats import new_records
 from battlelog_schemas.tournament import Result, ResultRecorded, TournamentEvent, TournamentOpened
-from benchmarks.measuring import HEADING, Figure, side_by_side
+from benchmarks.measuring import HEADING, Figure
+
+T = TypeVar("T")
 
 
 def _apply(tournament: Tournament, events: list[TournamentEvent]) -> None:
@@ -30,6 +34,12 @@ def _bare_matching(size: int) -> None:
     rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
 
 
+def _cpu_seconds(work: Callable[[T], object], given: T) -> float:
+    began = time.process_time()
+    work(given)
+    return time.process_time() - began
+
+
 def slowest_round(players: int, rounds: int) -> Figure:
     draw = Random(1)
     tournament = fold_tournament(new_records([TournamentOpened("benchmark", "Benchmark")]))
@@ -39,7 +49,7 @@ def slowest_round(players: int, rounds: int) -> Figure:
         )
     times = []
     for _ in range(rounds):
-        times.append(side_by_side(1, partial(pairing.swiss, tournament), partial(_bare_matching, players)))
+        times.append((_cpu_seconds(pairing.swiss, tournament), _cpu_seconds(_bare_matching, players)))
         _apply(tournament, round_commands.pair(tournament))
         if round_commands.warnings(tournament):
             raise SystemExit(
@@ -49,8 +59,8 @@ def slowest_round(players: int, rounds: int) -> Figure:
             result = Result(draw.choice([(0,), (0,), (1,), (1,), ()]))
             _apply(tournament, [] if table.bye else [ResultRecorded(table.round, table.number, result)])
         _apply(tournament, player_commands.drop(tournament, draw.choice(tournament.active).name))
-    ours, floor = max(time for time, _ in times), sum(time for _, time in times) / rounds
-    basis = f"{ours:.2f} s against {floor:.2f} s"
+    ours, floor = max(own for own, _ in times), sum(bare for _, bare in times) / rounds
+    basis = f"{ours:.2f} s against {floor:.2f} s of CPU time"
     return Figure(
         f"Pairing {players} players, slowest of {rounds} rounds, over a bare matching",
         ours / floor,

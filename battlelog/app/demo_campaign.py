@@ -11,25 +11,46 @@ from battlelog.app.campaigns import CampaignService
 from battlelog.app.simulation import store_played
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.simulation.games import SIDE_NAMES, Played, play_game
-from battlelog_projections.bots import bots_for
 from battlelog_projections.campaign import gangs
 from battlelog_projections.replay.steps import opening
 from battlelog_projections.rulesets import DEFAULT_RULES
 from battlelog_schemas.envelope import encode
-from battlelog_schemas.forces import Side
 from battlelog_schemas.roster import Roster, RosterEntry
 
 NAME = "Simulated Dominion"
+# Legal gangs, which draw no advice. Each row is a type, its kit, and the names of those who have both.
+_GANGS = {
+    "Orlock": (
+        ("Road Captain", "boltgun, chainsword, mesh armour", "Rook"),
+        ("Road Sergeant", "combat shotgun, mesh armour", "Cinder Tack"),
+        ("Gunner", "autogun, fighting knife", "Holt Dace Cog Rasp"),
+    ),
+    "Escher": (
+        ("Gang Queen", "plasma pistol, power sword, mesh armour", "Vex"),
+        ("Gang Matriarch", "boltgun, mesh armour", "Sable Ember"),
+        ("Gang Sister", "lasgun, stiletto knife", "Posy Wren Ivy Lyra"),
+    ),
+    "Goliath": (
+        ("Forge Tyrant", "bolt pistol, power hammer", "Krag"),
+        ("Forge Boss", "boltgun, axe", "Torque"),
+        ("Bruiser", "stub cannon, brute cleaver", "Slab Dent Grit Piston"),
+    ),
+    "Delaque": (
+        ("Master of Shadow", "plasma pistol, shock stave, mesh armour", "Hush"),
+        ("Phantom", "long rifle, mesh armour", "Wick Latch"),
+        ("Ghost", "autogun, stiletto knife", "Nail Fuse Jag Vice"),
+    ),
+}
 _PLAYERS = ("Bot 01", "Bot 02", "Bot 03", "Bot 04")
 _CYCLES = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
 _XP_TO_SPEND = 6
 
 
 def fill(folder: Path, seed: int) -> None:
-    rng, bots = Random(f"campaign {seed}"), bots_for(DEFAULT_RULES)
+    rng = Random(f"campaign {seed}")
     service = campaigns.new(folder, NAME, origin="simulated")
-    for player, house in zip(_PLAYERS, rng.sample(bots.forces(), len(_PLAYERS)), strict=True):
-        service.join(player, _roster(bots.recruit(house, SIDE_NAMES[0], rng), player))
+    for player, house in zip(_PLAYERS, _GANGS, strict=True):
+        service.join(player, _roster(house))
     service.take(None, "draw", {}, roller=partial(rng.randint, 1))
     for cycle, pairs in enumerate(_CYCLES, 1):
         for pair in pairs:
@@ -39,18 +60,13 @@ def fill(folder: Path, seed: int) -> None:
             service.end_cycle()
 
 
-def _roster(crew: Side, player: str) -> Roster:
-    """Fighters carry their bot's number, so that no game has to rename one."""
+def _roster(house: str) -> Roster:
     entries = (
-        RosterEntry(
-            f"{model.name}-{player[-2:]}",
-            model.type,
-            items=tuple(item.name for item in model.weapons + model.listed_gear),
-            skills=model.skills,
-        )
-        for model in crew.models
+        RosterEntry(name, kind, items=tuple(kit.split(", ")))
+        for kind, kit, names in _GANGS[house]
+        for name in names.split()
     )
-    return Roster(crew.gang, entries=tuple(entries))
+    return Roster(house, entries=tuple(entries))
 
 
 def _play(service: CampaignService, players: list[str], seed: str) -> None:
@@ -72,6 +88,9 @@ def _do_the_paperwork(service: CampaignService, rng: Random) -> None:
         task = min(tasks, key=lambda task: task.step == "capture")
         if task.step == "report":
             service.take(task.player, task.key, {"what": "nothing more"})
+        elif task.step == "treatment":
+            affordable = int(task.facts["price"]) <= service.campaign.gang(task.player).credits
+            _take(service, task.player, task.key, {"pay": "yes" if affordable else "no"}, rng)
         else:
             _take(service, task.player, task.key, {}, rng)
     for gang in list(service.campaign.gangs.values()):

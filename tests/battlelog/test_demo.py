@@ -27,7 +27,8 @@ def test_an_interrupted_demo_resumes_and_a_finished_one_only_serves(cli, data, m
     assert battlelog.stats("gangs", simulated=True)
     running = campaigns.CampaignService(data, "Simulated Dominion")
     assert (running.campaign.cycle, len(running.campaign.battles)) == (3, 6)
-    assert not any(notice.disturbed for notice in running.campaign.notices)
+    assert running.campaign.notices == []
+    assert not any(chapter.advice for chapter in running.campaign.story)
     assert all(row.battles == 3 and row.to_do for row in running.table())
 
     assert cli("demo", "--port", 0).out == ""

@@ -48,7 +48,7 @@ def _sides(table: Pairing, game: GameOpened) -> tuple[str, ...] | None:
 
 
 def link_matching(tournament: Tournament, games: Sequence[GameOpened]) -> list[TournamentEvent]:
-    """Link games that name this event, each to the table at which its players met, if there is no doubt."""
+    """Links games that name this event, each to the table at which its players met, if there is no doubt."""
     tables = tournament.tables()
     taken = {table.link.game for table in tables if table.link}
     found: dict[Pairing, list[GameOpened]] = {}
@@ -112,14 +112,14 @@ def follow(table: Pairing, ending: GameEnding) -> None:
     """Sets a table's result from its game. A ruling outranks an entry, and a later correction a ruling."""
     verdict, entered = ending.verdict, table.recorded
     agree = verdict and entered and (verdict.winners, verdict.ending) == (entered.winners, entered.ending)
-    one_sides_word = ending.claims and table.link and table.link.needs_agreement
-    if one_sides_word and not entered:
+    only_claimed = ending.claims and table.link and table.link.needs_agreement
+    if only_claimed and not entered:
         for seat, (claim, seq) in ending.claims.items():
             if seat not in table.reports or table.reports[seat].game_events < seq:
                 table.claims[seat] = claim
         table.result = agreed(table.claims)
         table.note = "From the game's log." if table.result else None
-    elif verdict and ending.ruling and ending.ruled_at > table.game_events and not one_sides_word:
+    elif verdict and ending.ruling and ending.ruled_at > table.game_events and not only_claimed:
         kept = entered if entered and agree else verdict
         table.result = replace(kept, scores=verdict.scores or kept.scores)
         table.note = f"Ruled by {ending.ruling.author}: {ending.ruling.reason}"

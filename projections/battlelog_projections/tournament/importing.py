@@ -44,10 +44,8 @@ def both_versions(event: ParsedEvent, found: Comparison) -> tuple[list[str], lis
         return [title, *map(describe_row, games[:_GAMES_SHOWN]), *more]
 
     stored = found.stored
-    old, new = (
-        [row for row, _ in found.changed] + found.absent,
-        [game for _, game in found.changed] + found.new,
-    )
+    old = [row for row, _ in found.changed] + found.absent
+    new = [game for _, game in found.changed] + found.new
     if not old:
         old, new = found.agreed, new + found.agreed
     return (
@@ -78,6 +76,7 @@ def replacement(event: ParsedEvent, found: Comparison) -> ParsedEvent:
 
 
 def additions(event: ParsedEvent, found: Comparison) -> list[TournamentEvent]:
+    """The events that give the stored event the file's rules, missing results and new games."""
     pack, rules = found.stored.pack, event.opened.pack.rules
     events: list[TournamentEvent] = []
     if rules and not pack.rules:
@@ -89,6 +88,7 @@ def additions(event: ParsedEvent, found: Comparison) -> list[TournamentEvent]:
 
 
 def _by_seat(game: ResultRow, result: Result, table: Pairing) -> Result:
+    """A row's result, reordered from the row's players to the table's seats."""
     written = [fold(entrant.name) for entrant in game.entrants]
     order = [written.index(fold(player.name)) for player in table.players]
     return Result(

@@ -14,10 +14,13 @@ from battlelog_schemas.tournament import THIRD_PLACE
 Seating = dict[int, tuple[Player, ...]]
 """By table number."""
 Pair = tuple[int, int]
+"""Two places in a list of players, the lower first. The place after the last player stands for the bye."""
 Meetings = Counter[frozenset[Player]]
 
 _CHANCE = 1_000
+"""The range of the random cost that settles equal pairings."""
 _POINT_STEPS = 1_000
+"""The range of the whole numbers to which points are scaled."""
 _SMALL_FIELD = 10
 _ROUNDS_AHEAD = 3
 
@@ -73,6 +76,7 @@ def _looking_ahead(tournament: Tournament, players: list[Player], costs: dict[Pa
         for pair in combinations(sorted(seats), 2)
         if not played[frozenset(players[at] for at in pair if at < len(players))]
     }
+    # Nobody can avoid rematches for more rounds than they have new opponents.
     ahead = min(ahead, *(sum(seat in pair for pair in fresh) - 1 for seat in seats))
     by_cost = sorted(
         _matchings(seats, fresh & set(costs)), key=lambda pairs: sum(map(costs.__getitem__, pairs))
@@ -89,13 +93,14 @@ def _matchings(seats: frozenset[int], allowed: set[Pair]) -> Iterator[list[Pair]
 
 
 def _can_pair(seats: frozenset[int], allowed: set[Pair], rounds: int) -> bool:
+    """Whether this many rounds can be paired, using each allowed pair at most once."""
     return rounds < 1 or any(
         _can_pair(seats, allowed - set(pairs), rounds - 1) for pairs in _matchings(seats, allowed)
     )
 
 
-def _seating(players: Sequence[Player], pairs: Iterable[tuple[int, int]]) -> Seating:
-    """Numbers the tables. An index past the last player gives the other one a bye."""
+def _seating(players: Sequence[Player], pairs: Iterable[Pair]) -> Seating:
+    """Numbers the tables."""
     return dict(enumerate((tuple(players[at] for at in pair if at < len(players)) for pair in pairs), 1))
 
 
@@ -121,7 +126,7 @@ def _bye_order(tournament: Tournament, players: list[Player]) -> list[int]:
     return sorted(eligible, key=lambda at: (players[at] not in seated, -at))
 
 
-def _cheapest_matching(costs: dict[tuple[int, int], int]) -> list[tuple[int, int]]:
+def _cheapest_matching(costs: dict[Pair, int]) -> list[Pair]:
     """As many pairs as possible, at the least total cost. Each has its lower index first."""
     import rustworkx
 
@@ -148,7 +153,8 @@ def round_robin(tournament: Tournament) -> Seating:
     return _seating(players, _cheapest_matching(costs))
 
 
-def _circle(count: int) -> list[set[tuple[int, int]]]:
+def _circle(count: int) -> list[set[Pair]]:
+    """The rounds of the circle method: one player stays put, and the rest turn around them."""
     fixed = count + count % 2 - 1
     rounds = []
     for turn in range(fixed):

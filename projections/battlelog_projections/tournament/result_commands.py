@@ -5,7 +5,6 @@ from copy import deepcopy
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from battlelog_events.formats.results.rows import winning_seats
 from battlelog_events.formats.text import fold, plain
@@ -106,8 +105,16 @@ def correct(table: Pairing, result: Result, reason: str) -> list[TournamentEvent
     if table.result == result:
         raise BadInput("that is the result which already stands", table.title)
     _check_decides_a_cut(table, result)
-    recorded = ResultRecorded(table.round, table.number, result, reason=plain(reason))
-    return [replace(recorded, replaces=table.result, game_events=table.logged)]
+    return [
+        ResultRecorded(
+            table.round,
+            table.number,
+            result,
+            reason=plain(reason),
+            replaces=table.result,
+            game_events=table.logged,
+        )
+    ]
 
 
 def _check_seated(table: Pairing, player: Player) -> None:

@@ -38,7 +38,7 @@ def pair(tournament: Tournament, *, early: bool = False) -> list[TournamentEvent
 
 
 def cut(tournament: Tournament, size: int | None = None) -> list[TournamentEvent]:
-    """Start single elimination among the best players who have not dropped."""
+    """Starts single elimination among the best players who have not dropped."""
     tournament.require_intact()
     size = tournament.pack.top_cut if size is None else size
     if tournament.in_cut:
@@ -70,6 +70,7 @@ def is_awaited(table: Pairing) -> bool:
 
 
 def _forfeits(tournament: Tournament) -> list[TournamentEvent]:
+    """The results of the games in the cut that a player gave up by dropping."""
     events: list[TournamentEvent] = []
     for table in tournament.tables():
         if table.open and not is_awaited(table):
@@ -86,7 +87,7 @@ def _require_results(tournament: Tournament, tables: list[Pairing]) -> None:
 
 
 def unpair(tournament: Tournament) -> list[TournamentEvent]:
-    """Take back the latest round, if nothing has been played in it."""
+    """Takes back the latest round, if nothing has been played in it."""
     if not tournament.rounds:
         raise BadInput("no round has been paired", tournament.label)
     return [_reseated(tournament, table, ()) for table in tournament.tables(tournament.round)]
@@ -108,7 +109,7 @@ def swap(tournament: Tournament, first: str, second: str) -> list[TournamentEven
 
 
 def move(tournament: Tournament, name: str, number: int | None) -> list[TournamentEvent]:
-    """Seat a player at a table of the latest round: opposite a bye, as a third gang, or alone for a bye."""
+    """Seats a player at a table of the latest round: opposite a bye, as a third gang, or alone for a bye."""
     player, tables = tournament.player(name), tournament.tables(tournament.round)
     if not tables or tournament.in_cut:
         raise BadInput("players can be moved only in a round that is paired and no cut", tournament.label)
@@ -129,6 +130,7 @@ def move(tournament: Tournament, name: str, number: int | None) -> list[Tourname
 
 
 def _reseated(tournament: Tournament, table: Pairing, players: Sequence[Player]) -> TablePaired:
+    """The event that seats these players at a table. It refuses a table at which a game was played."""
     voided_in_cut = table.cut and table.result is not None and table.result.ending == "void"
     if (table.result or table.link) and not table.bye and not voided_in_cut:
         played = "a result" if table.result else "a logged game"
@@ -172,13 +174,15 @@ def wrongly_seated(tournament: Tournament) -> list[str]:
     notices = []
     last: dict[Player, Pairing] = {}
     for table in tournament.tables():
-        for player in table.players if table.cut and table.stage != THIRD_PLACE else ():
+        if not table.cut or table.stage == THIRD_PLACE:
+            continue
+        for player in table.players:
             earlier, last[player] = last.get(player), table
             if earlier and earlier.outcome(player) not in ("win", "bye"):
                 notices.append(
                     f"{table.title} seats the wrong player: {player.name} did not win at "
                     f"{earlier.title.lower()} ({earlier.describe(earlier.result)}). Swap them with the winner"
-                    + (", after voiding the later game." if table.result and table.decided else ".")
+                    + (", after voiding the later game." if table.decided else ".")
                 )
     return notices
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from battlelog_projections.tournament import pairing, result_commands, round_commands
-from battlelog_projections.tournament.state import Pairing, Tournament
+from battlelog_projections.tournament.state import Pairing, Tournament, winner_is_outscored
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import Conflict
 
@@ -58,7 +58,6 @@ def _question(tournament: Tournament, event: ev.TournamentEvent) -> str | None:
             return f"The cut has no winner yet: {names} are still in. The earlier rounds would rank them."
         case ev.ResultRecorded() | ev.ResultReported():
             table, result = tournament.table(event.round, event.table), event.result
-            outscored = result.scores and any(result.scores[at] < max(result.scores) for at in result.winners)
-            if outscored and result.ending == "finished":
+            if result.ending == "finished" and winner_is_outscored(result):
                 return f"The winner has the lower score: {table.describe(result)}."
     return None

@@ -63,6 +63,7 @@ def rescored(events: Sequence[Tournament]) -> list[str]:
 
 
 def _add(whole: Tournament, event: Tournament, number: int, people: dict[str, Player]) -> None:
+    """Adds an event to a season as the round `number`, and its players to the `people`, by folded name."""
     for player in event.players.values():
         person = people.setdefault(fold(player.name), Player(len(people) + 1, player.name))
         person.gang, person.club = player.gang or person.gang, player.club or person.club

@@ -85,17 +85,17 @@ class Scoresheet:
         self._cut = [table for table in tables if table.cut]
         self._tables: dict[Player, list[Pairing]] = {player: [] for player in self.players}
         for table in tables:
-            for player in table.players if not table.cut and not table.open else ():
-                self._tables[player].append(table)
-        self._bonuses: dict[Player, dict[str, int]] = {player: {} for player in self.players}
+            if not table.cut and not table.open:
+                for player in table.players:
+                    self._tables[player].append(table)
+        self._bonuses: dict[Player, Counter[str]] = {player: Counter() for player in self.players}
         for award in tournament.bonuses:
             if after_round is None or award.round <= after_round:
-                earned = self._bonuses[tournament.players[award.player]]
-                earned[award.bonus] = earned.get(award.bonus, 0) + award.times
+                self._bonuses[tournament.players[award.player]][award.bonus] += award.times
         self._level_with: dict[Player, set[Player]] = {}
         self._totals: dict[tuple[TieBreak, Player], float] = {}
         self.groups = self._ordered()
-        """Best first, each the players whom nothing separates, as the rounds before any cut left them."""
+        """The players in groups that are level on everything, best first. A cut is not counted."""
 
     def points_terms(self, player: Player) -> list[Term]:
         games = [self._points_term(table, player) for table in self._tables[player]]
@@ -289,6 +289,7 @@ class Scoresheet:
 
 
 def _walked_over(table: Pairing, player: Player) -> bool:
+    """Whether a player had a bye, or won by forfeit."""
     return table.walkover and table.outcome(player) != "loss"
 
 
@@ -298,6 +299,7 @@ def _label(table: Pairing, player: Player) -> str:
 
 
 def _split(players: list[Player], values: dict[Player, float]) -> list[list[Player]]:
+    """Groups players by their values, highest first."""
     ordered = sorted(players, key=values.__getitem__, reverse=True)
     return [list(level) for _, level in groupby(ordered, key=values.__getitem__)]
 

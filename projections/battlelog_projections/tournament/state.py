@@ -35,11 +35,13 @@ class Correction(Struct, frozen=True):
 class Pairing(Struct, eq=False):
     """The players at one table in one round, and their result.
 
-    `recorded` is the tournament's own result. `result` is the one that stands, which a linked game's
-    log may supply or overrule; `note` then says so. That log has `logged` events, of which the last
-    correction took `game_events` into account. `damage` says why it cannot be read.
+    `recorded` is the result entered in the tournament. `result` is the one that stands, which a linked
+    game's log may supply or overrule; `note` then says so. `logged` is the number of events in that log,
+    and `game_events` the number that it had at the last correction. `damage` says why it cannot be read.
 
-    `reports` are players' own results, by seat. `claims` also holds those that they made in the game."""
+    `reports` are players' own results, by seat. `claims` also holds those that they made in the game.
+    `event` names the tournament that a table of a season came from.
+    """
 
     round: int
     number: int
@@ -70,6 +72,7 @@ class Pairing(Struct, eq=False):
     def disputed(self) -> bool:
         """Whether the players' claims contradict each other. A detail that one leaves out does not."""
         details = zip(*map(astuple, self.claims.values()), strict=True)
+        # The first detail is the winners, where none at all is a claim of a draw.
         given = [set(values) - ({(), None} if at else set()) for at, values in enumerate(details)]
         return self.open and any(len(values) > 1 for values in given)
 
@@ -105,8 +108,7 @@ class Pairing(Struct, eq=False):
 
     @property
     def round_title(self) -> str:
-        name = f"Round {self.round}" if self.round != ev.NO_ROUND else self.date or "No round"
-        name = self.stage or name
+        name = self.stage or (f"Round {self.round}" if self.round != ev.NO_ROUND else self.date or "No round")
         return f"{self.event}, {name}" if self.event else name
 
     def outcome(self, player: Player) -> Outcome:
@@ -141,7 +143,7 @@ class Pairing(Struct, eq=False):
             return f"Bye, scoring {tidy(result.scores[0])}" if result and result.scores else "Bye"
         if result is None:
             return "No result yet"
-        order = winners_first(result.winners, len(result.scores)) if result.scores else []
+        order = winners_first(result.winners, len(result.scores))
         scores = (" " + "-".join(str(tidy(result.scores[seat])) for seat in order)).rstrip()
         names = " and ".join(self.players[seat].name for seat in result.winners)
         if result.ending == "forfeit":
@@ -274,6 +276,10 @@ def agreed(claims: dict[int, ev.Result]) -> ev.Result | None:
 def winners_first(winners: tuple[int, ...], seats: int) -> list[int]:
     """Orders the seats as people say a score: the winners first."""
     return sorted(range(seats), key=lambda seat: seat not in winners)
+
+
+def winner_is_outscored(result: ev.Result) -> bool:
+    return any(result.scores[seat] < max(result.scores) for seat in result.winners if result.scores)
 
 
 def tidy(number: float) -> float:
