@@ -31,6 +31,7 @@ def numbered(sides: int) -> Die:
 
 
 D3, D6 = numbered(3), numbered(6)
+D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 
 
 RollRole = Literal["hit", "wound", "save", "injury", "priority"]

@@ -7,7 +7,6 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 
 _TITLE = re.compile(r"=== (?P<subject>.+?): (?P<kind>legal|illegal|queried|unchecked)(?: - (?P<note>.+))?")
-_DISAGREES = " [product disagrees]"
 _SIDE = re.compile(r"\s*side\s", re.IGNORECASE)
 _WRONG = re.compile(r"# WRONG(?::(.*))?$")
 
@@ -21,7 +20,6 @@ class Example:
     subject: str
     kind: str
     note: str
-    product_disagrees: bool
     lines: tuple[str, ...]
 
     @property
@@ -65,8 +63,7 @@ def read(file):
 
 
 def _example(file, line, preamble, heading, body):
-    heading = heading.rstrip()
-    title = _TITLE.fullmatch(heading.removesuffix(_DISAGREES))
+    title = _TITLE.fullmatch(heading.rstrip())
     if title is None:
         raise ValueError(f"{file}:{line}: expected '=== SUBJECT: legal', 'illegal', 'queried' or 'unchecked'")
     header, sides = _split_at_sides(preamble)
@@ -74,8 +71,7 @@ def _example(file, line, preamble, heading, body):
     settings = [text for text in body if text.startswith(("setting:", "scenario:"))]
     play = [text for text in body if text not in settings]
     lines = (*header, *settings, *([] if has_own_sides else sides), *play)
-    disagrees = heading.endswith(_DISAGREES)
-    return Example(file, line, title["subject"], title["kind"], title["note"] or "", disagrees, lines)
+    return Example(file, line, title["subject"], title["kind"], title["note"] or "", lines)
 
 
 def _split_at_sides(preamble):

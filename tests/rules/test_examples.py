@@ -31,8 +31,7 @@ Comments assert more:
 
 No example may trip a fault in battlelog, and each must survive export to the notation unchanged.
 
-A title that ends ` [product disagrees]` keeps the book's answer where battlelog gives another. It is a strict
-expected failure, so the mark must go when the rule is mended. To run one file: `pytest tests/rules -k TOPIC`.
+To run one file: `pytest tests/rules -k TOPIC`.
 """
 
 import re
@@ -45,12 +44,7 @@ from tests.rules.examples import all_examples
 FAULTS = ("fault in battlelog", "unreadable")
 
 
-def case(example):
-    disagrees = pytest.mark.xfail(strict=True, reason="battlelog disagrees with the book")
-    return pytest.param(example, id=example.name, marks=[disagrees] if example.product_disagrees else [])
-
-
-@pytest.mark.parametrize("example", [case(example) for example in all_examples()])
+@pytest.mark.parametrize("example", all_examples(), ids=lambda example: example.name)
 def test_example(example, tmp_path):
     path = tmp_path / "example.battle"
     path.write_text(example.text, encoding="utf-8")

@@ -13,6 +13,6 @@ GAMES = sorted(Path(__file__).parent.glob("games/*/*.battle"))
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_legal_game_has_no_violation_and_survives_an_export(path):
-    played = game(path.read_text())
+    played = game(path.read_text(encoding="utf-8"))
     assert audit_game(played).violations == []
     assert game(notation_codec.to_text(played.records)).records == played.records

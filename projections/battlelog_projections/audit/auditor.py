@@ -49,6 +49,7 @@ UNFINISHED = Gap(Rule("Actions"), "the log stops in the middle of one")
 UNLOGGED = Gap(Rule("Turn order"), "not every action was logged")
 NO_PLAY = Gap(Rule("The whole game"), "only the result was logged")
 TOO_OPEN = Gap(Rule("Actions"), "too much was left unknown to try every reading")
+PLAYING_ON = Gap(Rule("Actions"), "they involve a removed model, whose playing on is reported once")
 DERIVED_DIFFERENTLY = Gap(
     Rule("Filled-in outcomes"), "battlelog now works them out differently: not a player's doing"
 )
@@ -64,6 +65,7 @@ class Judgement(Struct, Generic[S]):
     derived: list[ev.Outcome] = []
     explanation: Explanation[S] | None = None
     doubts: list[StatePath] = []
+    playing_on: frozenset[str] = frozenset()
 
 
 class Auditor(Generic[S]):
@@ -79,6 +81,8 @@ class Auditor(Generic[S]):
         self.long_searches = 0
         self.played_after_result = False
         """Playing on after a result is reported once, however long it goes on."""
+        self.playing_on: frozenset[str] = frozenset()
+        """Removed models that have been reported for taking part in play. That too is reported once."""
 
     @classmethod
     def after(cls, ruleset: Ruleset[S], records: Sequence[GameRecord]) -> "Auditor[S]":
@@ -124,6 +128,8 @@ class Auditor(Generic[S]):
         self.long_searches += bool(judgement.explanation and judgement.explanation.tried > _TRIALS_THEREAFTER)
         if self.state.result:
             self.played_after_result |= self._needs_game_in_play(step) or isinstance(step.marker, ev.Ruled)
+        if playing_on := self.playing_on | judgement.playing_on:
+            self.playing_on = frozenset(name for name in playing_on if self._is_removed(name))
         if judgement.report.followed_dice and step.derived != judgement.derived:
             differing = [
                 o for o in step.derived + judgement.derived if (o in step.derived) != (o in judgement.derived)
@@ -145,6 +151,17 @@ class Auditor(Generic[S]):
             return False
         verb = self.ruleset.vocabulary.verbs.get(step.marker.verb)
         return verb is not None and not verb.after_the_game
+
+    def _is_removed(self, model: str) -> bool:
+        return self.state.models[model].status in self.ruleset.vocabulary.gone
+
+    def _involves_playing_on(self, step: Step) -> bool:
+        """Whether an action, or one of its rolls, names a removed model or unit that has been reported."""
+        if not isinstance(step.marker, ev.Declared) or not self._needs_game_in_play(step):
+            return False
+        named = (step.marker.actor, step.marker.target, *(roll.about for roll in step.rolls))
+        groups = (self.state.members.get(name, (name,)) for name in named if name)
+        return any(self.playing_on.intersection(each) and all(map(self._is_removed, each)) for each in groups)
 
     def _update_doubts(self, step: Step, judgement: Judgement[S]) -> None:
         explanation = judgement.explanation
@@ -212,11 +229,18 @@ class Auditor(Generic[S]):
             report.gaps.append(UNLOGGED)
 
         fault = first_fault(trial)
-        cut_short = fault and not explanation.proven
-        excuse = TOO_OPEN if cut_short else trial.excuse
+        pardon = None
+        if fault and not explanation.proven:
+            pardon = TOO_OPEN
+        elif fault and self._involves_playing_on(step):
+            pardon = PLAYING_ON
+        excuse = pardon or trial.excuse
         effects = step_validation.unexplained_effects(trial.state, step) if trial.state.effects else ()
         report.unknown, report.queries = effects + trial.unknown_names, trial.queries
-        if fault and not fault.excused and not cut_short:
+        if fault and not fault.excused and not pardon:
+            if fault.doubt and fault.doubt.aspect == "status" and self._is_removed(fault.doubt.subject):
+                judgement.playing_on = frozenset((fault.doubt.subject,))
+                fault = replace(fault, message=f"{fault.message} Any further playing on is not reported.")
             self._report_fault(report, trial, fault, effects)
         elif self.state.result and self._needs_game_in_play(step) and not self.played_after_result:
             report.violations.append(Violation(step.seq, trial.default_rule, "The game had already ended."))

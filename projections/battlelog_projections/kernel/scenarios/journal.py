@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Tags = tuple[frozenset[str], ...]
 """Each set of words, such as a status and a rank, that may describe a model."""
-_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "both": 2}
+_NUMBERS = {"no": 0, "zero": 0, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "both": 2}
 
 
 class LoggedAction(Struct, frozen=True):
@@ -55,13 +55,18 @@ def action_meant(scenario: Scenario, text: str) -> str | None:
     return None
 
 
+def _count(text: str) -> int:
+    """The number after the verb, as in "claims all four caskets". With none, it was done once."""
+    word = next((word for word in text.lower().split()[1:] if word not in ("all", "the")), "")
+    return int(word) if word.isdecimal() else _NUMBERS.get(word, 1)
+
+
 def note_action(ctx: "RulesContext[Any]", model: str, text: str, *, sure: bool = True) -> str | None:
     """Notes what a model did, and returns the scenario's name for it."""
     scenario = ctx.scenario
     if scenario is None or not scenario.actions:
         return None
-    numbers = (_NUMBERS.get(word) or (word.isdecimal() and int(word)) for word in text.lower().split()[1:2])
-    line = LoggedAction(model, action_meant(scenario, text), next(numbers, 1) or 1, sure)
+    line = LoggedAction(model, action_meant(scenario, text), _count(text), sure)
     ACTIONS.set(ctx, to=(*ACTIONS.get(ctx), line))
     return line.action
 

@@ -43,6 +43,10 @@ class Reading:
     def may(self, side: str, role: str) -> bool:
         return role in (EACH, self.roles.get(side))
 
+    def may_leave(self, side: str) -> bool:
+        """Whether a side's models may be allowed out by an exit now."""
+        return self.value(side, self.crew(side).may_leave or "0").maybe
+
     def value(self, side: str, formula: str) -> Range:
         def look_up(whose: str | None, name: str) -> Range:
             if whose is None:
@@ -125,7 +129,7 @@ class Reading:
     def counted(self, side: str, tally: Tally) -> dict[str, bool]:
         """The models that a tally may count, and whether it surely does."""
         found = {}
-        doers = {line.model for line in self._logged(side, tally.did)} if tally.did else set()
+        doers = {line.model for line in self._logged(side, tally.did) if line.count} if tally.did else set()
         anyone = bool(tally.did and not doers and self.measure(side, tally.did).maybe)
         for name in self.ctx.state.models:
             if self.ctx.state.side_of[name] != side or (tally.named or "").casefold() not in name.casefold():

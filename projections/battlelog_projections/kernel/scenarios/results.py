@@ -52,6 +52,7 @@ def possible(guesses: Iterable[Reading]) -> list[Verdict]:
 
 
 def across(guesses: Sequence[Reading], side: str, formula: str) -> Range:
+    """The range of a formula's values over all the readings."""
     return formulas.spanning(*(reading.value(side, formula) for reading in guesses))
 
 
@@ -89,6 +90,7 @@ def judge(ctx: "RulesContext[Any]", scenario: Scenario, result: GameEnded) -> bo
         return True
     guesses = readings(ctx)
     conceded = guesses[0].fleeing
+    # Until the scenario's end, the log may lack a concession or the last of the play.
     early = not conceded and not has_ended(guesses).maybe
     if conceded and set(result.winners) == set(sides) - set(conceded):
         # Whatever the scenario would give, a side may hand the game to its opponent.
@@ -114,6 +116,7 @@ def _could_come_later(guesses: Sequence[Reading], result: GameEnded) -> bool:
 
 
 def _complaint(guesses: Sequence[Reading], result: GameEnded) -> str | None:
+    """What is wrong with the result's points or winner, or None if some reading allows both."""
     fits = fitting(guesses, result)
     if not fits:
         return _wrong_points(guesses, result)

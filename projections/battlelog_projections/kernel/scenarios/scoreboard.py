@@ -111,8 +111,10 @@ def _offers(guesses: Sequence[Reading]) -> Iterator[tuple[str, list[Declared]]]:
     if scenario.roles and any(reading.roles != guesses[0].roles for reading in guesses):
         role = scenario.roles[0]
         yield f"Is the {role}", [Declared(CHOOSES, side, object=role) for side in state.sides]
-    choosers = [side for side in state.sides if guesses[0].roles.get(side) == (scenario.roles or [None])[0]]
-    if all(reading.roles == guesses[0].roles for reading in guesses) and len(guesses) > 1:
+    elif len(guesses) > 1:
+        # The first role picks the objective. With no roles, any side may.
+        first = scenario.roles[0] if scenario.roles else None
+        choosers = [side for side in state.sides if guesses[0].roles.get(side) == first]
         for choice in scenario.choices:
             yield f"Objective: {choice.capitalize()}", [Declared(CHOOSES, s, object=choice) for s in choosers]
     for name, action in scenario.actions.items():

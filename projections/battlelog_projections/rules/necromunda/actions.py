@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import CannotFollow
+from battlelog_projections.kernel import CannotFollow, Procedure, Rule
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import DOES
@@ -26,9 +26,7 @@ def take(ctx: Context, declared: Declared) -> None:
         weapon.abilities.fire(when.BEGINNING, act)
     if declared.target and not act.stopped:
         target = core.fighter(ctx, declared.target)
-        if not core.in_play(ctx, target.name):
-            gone = ctx.state.models[target.name].status
-            ctx.fault(citations.STATUS, f"{target.name} {vocabulary.in_words(gone)}.")
+        require_present(ctx, target.name, citations.STATUS)
         core.fire(ctx, target, when.TARGETED, act)
     if not act.stopped:
         action.carry_out(act)
@@ -64,6 +62,13 @@ def announce(ctx: Context, declared: Declared) -> ActionContext:
     if not act.interrupts and ctx.rules_state.activation:
         _pay(act, ctx.rules_state.activation)
     return act
+
+
+def require_present(ctx: Context, name: str, rule: Rule) -> None:
+    """Reports a fighter who takes part in a step and is not on the battlefield."""
+    if not core.in_play(ctx, name):
+        message = f"{name} {vocabulary.in_words(ctx.state.models[name].status)}."
+        ctx.fault(rule, message, doubt=state_paths.status(name))
 
 
 def _check_able(act: ActionContext, action: Action) -> None:
@@ -103,7 +108,18 @@ def _pay(act: ActionContext, activation: Activation) -> None:
         elif act.cost == "basic" and verb in taken:
             _overspent(ctx, f'"{verb}" is a Basic action, and {name} had already taken it.')
     act.aim = activation.aim
-    ctx.rules_state.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=0)
+    aim = activation.aim if activation.aim and keeps_aim(act) else 0
+    ctx.rules_state.activation = replace(activation, left=max(left - spent, 0), taken=(*taken, verb), aim=aim)
+
+
+@Procedure
+def keeps_aim(act: ActionContext) -> bool:
+    """Whether an Aim still counts after this action. It is for the next action that costs one (p. 30)."""
+    return act.cost == "free" and not is_attack(act)
+
+
+def is_attack(act: ActionContext) -> bool:
+    return act.ruleset.vocabulary.verbs[act.action.verb].role == "attack"
 
 
 def _overspent(ctx: Context, message: str) -> None:

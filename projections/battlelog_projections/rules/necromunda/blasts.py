@@ -2,7 +2,7 @@
 
 import math
 
-from battlelog_projections.kernel import Procedure, Rule, TestResult, geometry
+from battlelog_projections.kernel import Rule, TestResult, geometry
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.vocabulary import Die, numbered
 from . import board, citations, core, hits, targeting
@@ -34,7 +34,6 @@ def template(attack: Attack, inches: float | None, count: int) -> list[Hit]:
     return _hits(attack, caught, ctx.state.models[name].position, count, 0)
 
 
-@Procedure
 def blast(attack: Attack, rolled: TestResult, count: int, *, falls_short: bool) -> list[Hit]:
     """A marker that `falls_short` was aimed beyond the weapon's range and has been drawn back."""
     ctx, name = attack.ctx, attack.fighter.name

@@ -84,7 +84,6 @@ def flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> None:
         set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, rule)
 
 
-@Procedure
 def injure(injury: when.Injury, by: str) -> None:
     ctx, who, hit = injury.ctx, injury.fighter, injury.hit
     if hit:
@@ -157,7 +156,6 @@ def nerve_checks(ctx: Context, victim: Fighter) -> None:
             check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[victim.name].position)
 
 
-@Procedure
 def check_nerve(
     ctx: Context, who: Fighter, danger: Point | None, *modifiers: tuple[str, int], even_prone: bool = False
 ) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
+from battlelog_projections.kernel import Flag, Procedure, TargetNumber
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.kernel.scenarios import journal
 from battlelog_projections.replay import state_paths
@@ -10,6 +10,7 @@ from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared, Face
 from battlelog_schemas.vocabulary import Verb
 from . import board, casualties, citations, core, timings as when, turns, vocabulary
+from .actions import require_present
 from .capabilities import Can
 from .declarations import Declarations
 from .fighters import Fighter
@@ -36,6 +37,7 @@ _RULES = {
 }
 _CASUALTY = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION, vocabulary.FLED)
 _PASSED_COOL, _NEVER_BOTTLES = "held its nerve", "never bottles"
+"""Kept in `tested` beside the tests: for a leader who steadies others, and for a desperate gang."""
 EXCUSED = Flag("round")
 """Noted with a test and a fighter: the test may be left out in this round."""
 DREAD = VariableScopeNote()
@@ -60,6 +62,7 @@ def begin(ctx: Context) -> None:
 
 
 def finish(ctx: Context) -> None:
+    """Ends the round, reporting the tests that were skipped. A Rally test is optional (p. 50)."""
     if ctx.rules_state.stage != "opening":
         begin(ctx)
     _advance_to(ctx, RALLY)
@@ -191,7 +194,7 @@ def take(ctx: Context, action: Declared) -> None:
         bottle_by_choice(ctx, action)
     else:
         announce(ctx, action)
-        _PROCEDURES[action.verb](ctx, action.actor or "")
+        _TAKE_TEST[action.verb](ctx, action.actor or "")
 
 
 @Procedure
@@ -201,7 +204,6 @@ def bottle_by_choice(ctx: Context, action: Declared) -> None:
     ctx.set_condition(action.actor or "", vocabulary.BOTTLED, citations.BOTTLE)
 
 
-@Procedure
 def test_bottle(ctx: Context, side: str) -> None:
     state, rules_state, rule = ctx.state, ctx.rules_state, citations.BOTTLE
     crew, down = counted_crew(rules_state, side), _casualties(state, rules_state, side)
@@ -246,17 +248,11 @@ def _passes_bottle(bottling: when.Bottling, needed: TargetNumber) -> bool:
     return not ctx.written_value(state_paths.condition(side, vocabulary.BOTTLED, "side"))
 
 
-def _require_present(ctx: Context, name: str, rule: Rule) -> None:
-    if not core.in_play(ctx, name):
-        ctx.fault(rule, f"{name} {vocabulary.in_words(ctx.state.models[name].status)}.")
-
-
-@Procedure
 def test_cool(ctx: Context, name: str) -> None:
     who = core.fighter(ctx, name)
     bottled = state_paths.condition(who.side, vocabulary.BOTTLED, "side")
     ctx.resolve_uncertain(bottled)
-    _require_present(ctx, name, citations.FLEEING)
+    require_present(ctx, name, citations.FLEEING)
     if not state_paths.read(ctx.state, bottled):
         message = f"{who.side} had not failed a Bottle test, so no check was due."
         ctx.fault(citations.FLEEING, message, doubt=bottled)
@@ -287,11 +283,11 @@ def apply_recovery(injury: when.Injury, result: Face) -> None:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, citations.RECOVERY)
 
 
-@Procedure
 def test_recovery(ctx: Context, name: str) -> None:
     who = core.fighter(ctx, name)
     core.flag_unknown(ctx, who)
-    if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED:
+    require_present(ctx, name, citations.RECOVERY)
+    if (status := ctx.status(name)) != vocabulary.SERIOUSLY_INJURED and core.in_play(ctx, name):
         ctx.fault(citations.RECOVERY, f"{name} is {status}, not Seriously Injured.")
     helpers = recovery_helpers(ctx)
     active = [each for each in core.friends(ctx, who) if ctx.state.models[each].status == vocabulary.ACTIVE]
@@ -323,10 +319,9 @@ def rally_helpers(ctx: Context, who: Fighter) -> list[str]:
     return core.not_seriously_injured(ctx, core.friends(ctx, who))
 
 
-@Procedure
 def test_rally(ctx: Context, name: str) -> None:
     who = core.fighter(ctx, name)
-    _require_present(ctx, name, citations.RALLY)
+    require_present(ctx, name, citations.RALLY)
     if not ctx.has(name, vocabulary.BROKEN):
         ctx.fault(citations.RALLY, f"{name} is not Broken.")
     support, able = core.declared_count(ctx, vocabulary.ASSISTS), rally_helpers(ctx, who)
@@ -338,7 +333,7 @@ def test_rally(ctx: Context, name: str) -> None:
         ctx.set_condition(name, vocabulary.BROKEN, citations.RALLY, on=False)
 
 
-_PROCEDURES: dict[str, Callable[[Context, str], None]] = {
+_TAKE_TEST: dict[str, Callable[[Context, str], None]] = {
     BOTTLE: test_bottle,
     COOL: test_cool,
     RECOVER: test_recovery,

@@ -26,7 +26,6 @@ _ORDER_MATTERS = (
     when.STRUCK, when.WOUND_TAKEN, when.SAVING, when.SAVE_FAILED, when.UNSAVED, when.WOUNDS_LOST,
     when.INJURING, when.FACING_INJURY, when.INJURED, when.INJURY_TAKEN,
 )  # fmt: skip
-_DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 
 
 def hits_on(attack: Attack, target: str, count: int = 1, natural: int = 0, cover: int = 0) -> list[Hit]:
@@ -85,7 +84,7 @@ def resolve(ctx: Context, hits: list[Hit], *, ends_action: bool = False) -> None
         core.fire(ctx, hit.target, when.AFTER_ATTACKED, hit)
     for name, victim in victims.items():
         now = ctx.state.models[name].status
-        if now in _DOWN and now != before[name]:
+        if now in vocabulary.DOWN_OR_OUT and now != before[name]:
             casualties.nerve_checks(ctx, victim)
 
 
@@ -195,7 +194,6 @@ def _wounds(hit: Hit) -> bool:
     return not hit.negated
 
 
-@Procedure
 def armour(hit: Hit) -> when.Save:
     """The best armour that the target wears against this hit."""
     ctx, target = hit.ctx, hit.target
@@ -241,9 +239,8 @@ def _saved(hit: Hit) -> bool:
     save = core.fire(ctx, hit.target, when.SAVING, armour(hit))
     core.fire_attacker(hit.attack, when.TARGET_SAVING, save)
     label = save.armour if save.base == NO_ARMOUR else f"{save.armour} {save.base}+"
-    if not hit.stood and any(
-        g.name == save.armour and "save_front" in g.stats for g in hit.target.model.gear
-    ):
+    worn = (item for item in hit.target.model.gear if item.name == save.armour)
+    if not hit.stood and any("save_front" in item.stats for item in worn):
         label += " while Prone"
     modifiers, words = (*save.modifiers, ("AP", hit.ap)), ("saved", "not saved")
     needed = TargetNumber(save.base, label, modifiers, always_fails=(1,), words=words, coarse=True)

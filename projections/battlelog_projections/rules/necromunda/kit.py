@@ -41,10 +41,10 @@ class Carried:
     def freeze(self) -> Weapon:
         added = ("Master-Crafted",) if self.master_crafted else ()
         order = [profile.name for profile in self.entry.profiles] if self.entry else []
-        names = [name for name in dict.fromkeys([*order, *self.profiles]) if name in self.profiles]
+        in_order = {name: self.profiles[name] for name in order if name in self.profiles} | self.profiles
         profiles = tuple(
             WeaponProfile(name, each.stats, tuple(dict.fromkeys(each.traits + added)))
-            for name, each in zip(names, map(self.profiles.__getitem__, names), strict=True)
+            for name, each in in_order.items()
         )
         bought = [each for each in self.entry.profiles if each.name in self.profiles] if self.entry else []
         return Weapon(self.name, profiles, self.entry.freeze(bought).cost if self.entry else None)
@@ -109,12 +109,9 @@ def _parts(item: str, kit: Kit) -> list[tuple[str, int]]:
 
     def is_known(written: str) -> bool:
         name = cells.priced(written)[0]
-        found = listing(name, kit.gang, kit.catalogue)
-        return (
-            not found.others
-            if found
-            else bool(gear_named(name, kit.catalogue) or beast_named(name, kit.gang, kit.catalogue))
-        )
+        if found := listing(name, kit.gang, kit.catalogue):
+            return not found.others
+        return bool(gear_named(name, kit.catalogue) or beast_named(name, kit.gang, kit.catalogue))
 
     # Takes the longest known run from the front each time, so that a weapon keeps its accessories.
     parts, rest = [], item
@@ -172,6 +169,7 @@ def _add_weapon(item: Weapon, found: Listing, kit: Kit) -> None:
 
 
 def _load(taker: Carried, weapon: WeaponEntry, item: Weapon, named: Sequence[ProfileEntry], kit: Kit) -> None:
+    """Gives a weapon the profiles that an item names, and then any that the roster prints for it."""
     for profile in named:
         taker.profiles.setdefault(profile.name, profile.freeze())
     for own in item.profiles:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from battlelog_projections.kernel import Procedure, Reroll
+from battlelog_projections.kernel import Reroll
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
 from . import board, citations, core, hits, shooting, timings as when, vocabulary, weapons
@@ -117,7 +117,6 @@ def _attack_count(fight: Fight, count: int) -> str:
     return f"{fight.fighter.name} had {plural(count, 'attack')}{arithmetic}."
 
 
-@Procedure
 def attack_dice(fight: Fight) -> list[WieldedWeapon]:
     """The weapon of each attack die. Weapons alternate, a Sidearm gets one, and the rest are unarmed."""
     count = fight.only or core.value(fight.ctx, fight.fighter, "A") + sum(fight.bonuses.values())

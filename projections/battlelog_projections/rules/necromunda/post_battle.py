@@ -13,7 +13,7 @@ from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda import Catalogue
 from battlelog_schemas.catalogue.necromunda.tables import LastingInjury
-from battlelog_schemas.vocabulary import D3, Die, Verb
+from battlelog_schemas.vocabulary import D3, D66, Verb
 from . import vocabulary
 from .campaign.tables import Tables, tables_of
 from .declarations import Declarations
@@ -28,7 +28,6 @@ _CONVALESCED = Flag("game")
 CONVALESCES = declare.verb(
     "convalesces", Verb(after_the_game=True, roll="lasting"), "tests lasting injury", "lasting injury"
 )
-D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 SUCCUMB, LASTING, LESSON = (declare.roll("succumb"), declare.roll("lasting", D66), declare.roll("lesson", D3))
 LASTING_INJURIES = Rule("Lasting Injuries", "outside reference")
 # Words that only the 2023 edition declares.
@@ -36,7 +35,6 @@ WEBBED, MULTIPLE, HELPED_BY, TAKING_PART = "webbed", "multiple", "helped by", "t
 _OWED = {vocabulary.OUT_OF_ACTION: LASTING, vocabulary.SERIOUSLY_INJURED: SUCCUMB}
 
 
-@Procedure
 def convalesce(ctx: Context, name: str) -> None:
     """Rolls a fighter's Lasting Injury. One who is Seriously Injured rolls only on succumbing."""
     ctx.default_rule = LASTING_INJURIES
@@ -89,10 +87,8 @@ def sheet(report: Report, tables: Tables, catalogue: Catalogue) -> list[SheetLin
     for name, fate in fates([judged.step for judged in report.steps], state, tables, catalogue).items():
         line = SheetLine(state.side_of[name], name, state.models[name].status)
         line.to_roll, line.earns_xp = fate.to_roll, fate.earns_xp
-        line.xp, line.earned = (
-            sum(xp for xp, _ in fate.awards),
-            [f"{xp} for {why}" for xp, why in fate.awards],
-        )
+        line.xp = sum(xp for xp, _ in fate.awards)
+        line.earned = [f"{xp} for {why}" for xp, why in fate.awards]
         line.lasting_injury = " and ".join(injury.name for _, injury in fate.injuries) or None
         line.effects = [effect for _, injury in fate.injuries for effect in injury.effects()]
         lines.append(line)
@@ -128,6 +124,7 @@ def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str
     """Notes each fighter's attacker and rallies, from the opening `state` on."""
     found = {name: Fate() for name in state.models}
     active, since = None, 0
+    # For each attacker, victim and activation: whether the victim was left Seriously Injured.
     maimed: dict[tuple[str, str, int], bool] = {}
     for step in steps:
         if _verb(step) != "reacts against" and _actor(step) != active:
@@ -140,19 +137,19 @@ def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str
                     maimed[enemy, outcome.model, since] = outcome.status == vocabulary.SERIOUSLY_INJURED
                 for helper in _helpers(step) if outcome.status == vocabulary.PINNED else ():
                     found[helper].awards.append((tables.xp.help, f"helping {outcome.model}"))
-            elif (
-                isinstance(outcome, ev.ConditionChanged)
-                and _verb(step) == RALLY
-                and not outcome.on
-                and outcome.subject in found
-            ):
-                found[outcome.subject].awards.append((tables.xp.rally, "rallying"))
+        if _rallied(step):
+            found[_actor(step) or ""].awards.append((tables.xp.rally, "rallying"))
         for event in (step.marker, *step.outcomes):
             evolve(state, event)
     for (enemy, victim, _), counts in maimed.items():
         if counts and tables.xp.serious_injury:
             found[enemy].awards.append((tables.xp.serious_injury, f"seriously injuring {victim}"))
     return found
+
+
+def _rallied(step: Step) -> bool:
+    ended = ev.ConditionChanged(_actor(step) or "", vocabulary.BROKEN, on=False)
+    return _verb(step) == RALLY and ended in step.outcomes
 
 
 def _helpers(step: Step) -> Sequence[str]:
@@ -204,6 +201,8 @@ def _for_taking_out(state: GameState, victim: str, fate: Fate, tables: Tables) -
 
 
 def _read_injury(fate: Fate, step: Step, tables: Tables, *, crew: bool) -> None:
+    """Reads a fighter's Lasting Injuries from a `convalesces` step. A vehicle's `crew` has another table."""
+
     def faces(purpose: str) -> list[int]:
         shown = (roll.faces[0] for roll in step.rolls if roll.purpose == purpose and roll.faces)
         return [face for face in shown if isinstance(face, int)]

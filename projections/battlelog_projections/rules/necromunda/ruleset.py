@@ -124,7 +124,7 @@ class Necromunda(Ruleset[NecromundaState]):
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
         rules_state = ctx.rules_state
         if action.verb == turns.PRIORITY:
-            rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
+            rules_state.skip_priority()
         elif action.verb in end_phase.TESTS:
             end_phase.announce(ctx, action)
         elif action.verb in self.actions:

@@ -2,7 +2,7 @@
 
 from battlelog_projections.kernel import CannotFollow, Rule, common_actions
 from battlelog_projections.kernel.declarations import ACTIONS
-from battlelog_projections.kernel.scenarios import journal
+from battlelog_projections.kernel.scenarios import definition, journal
 from battlelog_projections.kernel.scenarios.readings import readings
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import starting_wounds
@@ -29,6 +29,7 @@ def _outside_any_activation(act: ActionContext) -> None:
 
 
 def _may_rejoin(act: ActionContext) -> None:
+    """In Last Stand, an attacker who is Out of Action may arrive again."""
     act.interrupts = True
     if special_rules.may_have(act.ctx, act.fighter.side, special_rules.OUTNUMBERED):
         act.statuses += (vocabulary.OUT_OF_ACTION,)
@@ -50,7 +51,7 @@ def _rejoin(ctx: Context, name: str) -> None:
 def arrive(act: ActionContext) -> None:
     ctx, name = act.ctx, act.fighter.name
     crews.check_arrival(ctx, name)
-    if ctx.state.models[name].status == vocabulary.OUT_OF_ACTION in act.statuses:
+    if ctx.state.models[name].status == vocabulary.OUT_OF_ACTION and vocabulary.OUT_OF_ACTION in act.statuses:
         _rejoin(ctx, name)
     if not core.in_play(ctx, name):
         ctx.set(state_paths.status(name), vocabulary.ACTIVE, REINFORCEMENTS)
@@ -82,11 +83,16 @@ def leave(act: ActionContext) -> None:
         turns.doubt_readiness(ctx.rules_state, [])
 
 
+def _scenario_action(ctx: Context, text: str) -> definition.Action | None:
+    """The scenario's own action that a line's words stand for."""
+    scenario = ctx.scenario
+    return scenario.actions.get(journal.action_meant(scenario, text) or "") if scenario else None
+
+
 def _stated_cost(act: ActionContext) -> None:
     """An action that may be free may also come outside the fighter's own activation."""
     rules_state, name = act.ctx.rules_state, act.fighter.name
-    scenario = act.ctx.scenario
-    known = scenario and scenario.actions.get(journal.action_meant(scenario, act.action.object or "") or "")
+    known = _scenario_action(act.ctx, act.action.object or "")
     act.cost = known.cost if known else next((cost for cost in _COSTS if act.action.fact(cost)), "free")
     if known and known.cost == "free":
         # It only records something, which may have been a fighter's last act.
@@ -102,24 +108,23 @@ def _stated_cost(act: ActionContext) -> None:
 
 
 def _do(act: ActionContext) -> None:
+    """Notes a `does` line. The rules can follow only a scenario's own action, written with no dice."""
     ctx, text = act.ctx, act.action.object or ""
     common_actions.play(ctx, act.action)
     _check_role(ctx, act.fighter.name, text)
-    known = ctx.ruleset.is_scenario_action(ctx.state.opened, text)
-    if not known or any(map(ctx.dice_left, ctx.ruleset.vocabulary.purposes)):
+    if not _scenario_action(ctx, text) or any(map(ctx.dice_left, ctx.ruleset.vocabulary.purposes)):
         raise CannotFollow
 
 
 def _check_role(ctx: Context, name: str, text: str) -> None:
-    scenario, side = ctx.scenario, ctx.state.side_of[name]
-    action = scenario.actions.get(journal.action_meant(scenario, text) or "") if scenario else None
+    scenario, side, action = ctx.scenario, ctx.state.side_of[name], _scenario_action(ctx, text)
     if scenario and action and not any(reading.may(side, action.by) for reading in readings(ctx)):
         ctx.fault(scenario.rule, f'"{action.says}" is for the {action.by}, which {side} is not.')
 
 
 def note_casket(ctx: Context, name: str, *, sure: bool) -> None:
     """Notes that a casket was opened, in a scenario that counts them."""
-    if ctx.scenario and journal.action_meant(ctx.scenario, _OPENS_CASKET):
+    if _scenario_action(ctx, _OPENS_CASKET):
         journal.note_action(ctx, name, _OPENS_CASKET, sure=sure)
         _check_role(ctx, name, _OPENS_CASKET)
 
@@ -134,11 +139,8 @@ def follow(ctx: Context, action: Declared, *, dice: bool) -> None:
         journal.note_action(ctx, name, action.object or "")
     elif not dice and action.verb in ("bypasses lock", "smashes casket") and not action.fact("stays shut"):
         note_casket(ctx, name, sure=bool(action.fact("opened")))
-    if (
-        action.verb == DOES
-        and ctx.scenario
-        and journal.action_meant(ctx.scenario, action.object or "") == "alarm"
-    ):
+    done = action.verb == DOES and ctx.scenario and journal.action_meant(ctx.scenario, action.object or "")
+    if done == "alarm":
         ctx.rules_state.alarm = ctx.rules_state.alarm or ctx.state.round
     if action.verb == "shoots" and ctx.rules_state.first_shot is None and ctx.state.round:
         fired = (ctx.rules_state.fighters[name].weapons_called(use.weapon) for use in action.weapons)

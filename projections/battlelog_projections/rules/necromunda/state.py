@@ -46,17 +46,16 @@ class Melee(Struct, frozen=True):
 
 
 class NecromundaState(RulesState):
-    """`ordered` is whether turn order is being audited, which needs every step since the round began.
-    `after_gap` is whether unlogged play comes straight before. `ranking` holds the sides by Priority, those
-    still tied together; `owed` those whose turn was jumped; `tested` the End phase's tests so far."""
-
     fighters: dict[str, Fighter]
     crews: dict[str, tuple[str, ...]]
     stage: Literal["opening", "priority", "action", "end"] = "opening"
     ordered: bool = False
+    """Whether turn order is being audited, which needs every step since the round began."""
     after_gap: bool = False
+    """Whether unlogged play comes straight before this step."""
     unsure_who_is_ready: bool = False
     ranking: tuple[tuple[str, ...], ...] = ()
+    """The sides in order of Priority, with those still tied in one group. Empty if the order is unknown."""
     had_priority: str | None = None
     ready: frozenset[str] = frozenset()
     activation: Activation | None = None
@@ -72,10 +71,14 @@ class NecromundaState(RulesState):
     """Fighters who have neither acted nor been a target, and so may not be on the table."""
     streak: Streak | None = None
     owed: frozenset[str] = frozenset()
+    """The sides whose turn was jumped, and who may take it late with no second finding."""
     melee: Melee | None = None
     end_step: int = 0
+    """How far the End phase has got, as an index into `end_phase.TESTS`."""
     tested: frozenset[tuple[str, str]] = frozenset()
+    """This End phase's tests so far, each with who took it."""
     contested: bool = True
+    """Whether more than one gang was on the battlefield when the End phase began."""
     first_shot: int | None = None
     """The round of the first shot that was not Silent."""
     alarm: int | None = None
@@ -84,6 +87,10 @@ class NecromundaState(RulesState):
     """Whether this round began when the scenario had already ended."""
     witnesses: dict[object, list[Fighter]] = {}
     """Who witnesses each timing point."""
+
+    def skip_priority(self) -> None:
+        """Moves on to the Action phase without knowing who has Priority."""
+        self.stage, self.ranking, self.had_priority = "action", (), None
 
 
 class VariableScopeNote:

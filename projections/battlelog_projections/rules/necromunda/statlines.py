@@ -83,6 +83,7 @@ def _once_or_more(item: str) -> tuple[str, int]:
 
 
 def _stated(entry: RosterEntry, fighter: FighterEntry, kit: Kit) -> dict[str, Stat]:
+    """The figures that the roster gives and that are used. The kit's notes explain those left out."""
     stated = dict(entry.profile)
     if "Sv" not in fighter.profile and (save := stated.pop("Sv", None)) and save != _save(kit):
         kit.notes.append(f"Sv {save} is not used, because a fighter's save comes from the armour listed")
@@ -96,6 +97,7 @@ def _stated(entry: RosterEntry, fighter: FighterEntry, kit: Kit) -> dict[str, St
 
 
 def _save(kit: Kit) -> int:
+    """The save that the listed armour gives. 7 is none."""
     saves, bonuses = (
         [figure for item in kit.gear if isinstance(figure := item.stats.get(label), int)]
         for label in ("save", "save_bonus")

@@ -79,7 +79,6 @@ def aims_at_a_model(attack: Attack) -> bool:
     return attack.target is not None and not attack.area
 
 
-@Procedure
 def check_target(act: ActionContext, target: Fighter) -> None:
     """Checks that a fighter may be shot at."""
     ctx, who = act.ctx, act.fighter

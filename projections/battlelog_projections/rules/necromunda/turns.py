@@ -61,7 +61,7 @@ def _apply_scenario(ctx: Context) -> None:
     rules_state = ctx.rules_state
     surprise, sentries = special_rules.surprise_round(ctx), special_rules.sentry_round(ctx)
     if surprise or sentries:
-        rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
+        rules_state.skip_priority()
     if sentries or (surprise and special_rules.in_force(ctx, special_rules.HEAD_START)):
         ctx.unchecked(citations.ACTIVATION, "the scenario changes who acts in this round")
         rules_state.ordered = False
@@ -103,8 +103,8 @@ def priority_dice(ctx: Context) -> int:
     return 1 if len(ctx.rules_state.crews) <= 2 else 2
 
 
-@Procedure
 def roll_priority(ctx: Context) -> None:
+    """Ranks the sides. A tie is rolled again, unless it goes to the gang that last lacked Priority."""
     rules_state = ctx.rules_state
     ctx.default_rule = citations.PRIORITY
     if special_rules.surprise_round(ctx):
@@ -155,7 +155,7 @@ def leave_priority_phase(ctx: Context) -> None:
     if rules_state.stage == "priority":
         if rules_state.ordered and sum(map(len, rules_state.ranking)) > 1:
             ctx.late_fault(citations.PRIORITY, "Priority was not rolled for, or a tie not settled.")
-        rules_state.stage, rules_state.ranking, rules_state.had_priority = "action", (), None
+        rules_state.skip_priority()
 
 
 def activate(ctx: Context, who: Fighter) -> None:
@@ -183,6 +183,9 @@ def activate(ctx: Context, who: Fighter) -> None:
     else:
         if rules_state.ordered and core.in_play(ctx, who.name):
             _check_turn(ctx, who)
+        elif rules_state.ordered:
+            # A removed fighter is reported for playing on, and the table may have given it the gang's turn.
+            doubt_readiness(rules_state, [])
         elif rules_state.stage == "opening" and ctx.state.detail == "every roll":
             ctx.unchecked(citations.ACTIVATION, "the log has no rounds")
         rules_state.ready -= {who.name}
@@ -234,6 +237,7 @@ def close_activation(ctx: Context) -> None:
 
 
 def close_streak(ctx: Context) -> None:
+    """Ends a side's run of activations, and reports one that no leader made a Group Activation."""
     streak = ctx.rules_state.streak
     if streak and streak.awaiting_leader and ctx.rules_state.ordered:
         names = " and ".join(streak.fighters)
@@ -259,6 +263,7 @@ def next_side(state: GameState, rules_state: NecromundaState, *, able_only: bool
 
 
 def _check_turn(ctx: Context, who: Fighter) -> None:
+    """Reports a fighter who activates when not Ready or out of turn, and keeps the streak up to date."""
     rules_state, streak = ctx.rules_state, ctx.rules_state.streak
     places = {name: ctx.state.models[name].position for name in rules_state.crews[who.side]}
     if who.name in rules_state.perhaps_ready:

@@ -15,6 +15,7 @@ LEFT = "left the battlefield"
 ABSENT = (IN_RESERVE, LEFT)
 GONE = (OUT_OF_ACTION, FLED, *ABSENT)
 IN_PLAY = STANDING + PRONE
+DOWN_OR_OUT = (SERIOUSLY_INJURED, OUT_OF_ACTION)
 
 STATUSES = (ACTIVE, PINNED, ENGAGED, SERIOUSLY_INJURED, OUT_OF_ACTION, FLED, *ABSENT)
 
@@ -34,22 +35,9 @@ BASE = Vocabulary(
     lingering=("blaze",),
     absent=ABSENT,
     objects=(
-        *(
-            "door",
-            "ladder",
-            "stairs",
-            "casket",
-            "crate",
-            "loot",
-            "terminal",
-            "relic",
-            "objective",
-            "barricade",
-            "obstacle",
-            "wall",
-        ),
-        *("trap", "bomb", "marker", "ground", "floor", "point", "terrain", "lock", "pipe", "tank", "barrel"),
-        "target",
+        "door", "ladder", "stairs", "casket", "crate", "loot", "terminal", "relic", "objective", "barricade",
+        "obstacle", "wall", "trap", "bomb", "marker", "ground", "floor", "point", "terrain", "lock", "pipe",
+        "tank", "barrel", "target",
     ),
     phrases={
         "climbs": "moves, climbing 0",
@@ -70,18 +58,10 @@ BASE = Vocabulary(
     },
     rerolls={"parry": "hit"},
     headings=(
-        "deployment",
-        "priority phase",
-        "action phase",
-        "post-battle",
-        "activates",
-        "group activation",
-        "group activates",
-        "game ends",
-        "end of round",
-        "end of turn",
+        "deployment", "priority phase", "action phase", "post-battle", "activates", "group activation",
+        "group activates", "game ends", "end of round", "end of turn",
     ),
-)
+)  # fmt: skip
 """The words that no module declares. A ruleset adds the rest."""
 declare.synonyms("Wil", "WP", "Will")
 declare.synonyms(f"no longer {OUT_OF_AMMO}", "reloaded")
@@ -93,16 +73,9 @@ declare.synonyms(SERIOUSLY_INJURED, "serious injury", "SI", "seriously wounded")
 declare.synonyms(ACTIVE, "standing", "no longer pinned", "no longer engaged", "unpinned", "disengaged")
 declare.synonyms(LEFT, "left", "escaped")
 declare.synonyms(
-    OUT_OF_AMMO,
-    "jammed",
-    "jams",
-    "empty",
-    "runs out of ammo",
-    "runs out",
-    "runs dry",
-    "used up",
+    OUT_OF_AMMO, "jammed", "jams", "empty", "runs out of ammo", "runs out", "runs dry", "used up",
     "out of grenades",
-)
+)  # fmt: skip
 declare.synonyms(PINNED, "pinned down")
 declare.synonyms("flesh", "flesh wound")
 declare.synonyms(FLESH_WOUND, "FW")
@@ -123,7 +96,7 @@ INJURY = declare.roll(
     "injury", Die("Injury", ("flesh",) * 2 + ("serious",) * 3 + ("out",)), role="injury", concerns_target=True
 )
 INJURY_DIE_AS_PRINTED = Die("Injury (3 Flesh Wounds)", ("flesh",) * 3 + ("serious",) * 2 + ("out",))
-# The book gives no hit counts for this die. These faces are from memory of the physical one, unverified.
+# The book gives no hit counts for this die. These are from the 2026 rules, p. 4 (outside reference).
 FIREPOWER = declare.roll("firepower", Die("Firepower", ("ammo", 1, 1, 2, 2, 3)))
 INITIATIVE = declare.roll("initiative")
 COOL, NERVE = declare.roll("cool", dice=(2,)), declare.roll("nerve", dice=(2,))

@@ -6,7 +6,7 @@ from ..necromunda import casualties, core, end_phase, post_battle, timings as wh
 from ..necromunda.abilities import conditions
 from ..necromunda.fighters import Fighter
 from ..necromunda.state import Context
-from ..necromunda.timings import HookContext, Injury
+from ..necromunda.timings import Injury
 from .declarations import Declarations
 
 declare = Declarations()
@@ -78,10 +78,3 @@ def rally_helpers(ctx: Context, who: Fighter) -> list[str]:
             _RALLY.rule, f"Broken friends do not help, so {who.name} could not have {claimed} assisting."
         )
     return [name for name in friends if name not in broken]
-
-
-@_RALLY.at(when.END_PHASE)
-def need_not_rally(event: HookContext, _: AbilityInstance) -> None:
-    """The rules say both that the test is made and that it may be attempted."""
-    if vocabulary.BROKEN in event.ctx.state.models[event.fighter.name].conditions:
-        end_phase.EXCUSED.mark(event.ctx, end_phase.RALLY, event.fighter.name)

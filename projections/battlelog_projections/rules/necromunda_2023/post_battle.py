@@ -3,11 +3,11 @@
 from importlib.resources import files
 
 from battlelog_projections.kernel import AbilityInstance, Note
-from battlelog_schemas.vocabulary import D3
+from battlelog_schemas.vocabulary import D3, D66
 from ..necromunda import core, post_battle, timings as when
 from ..necromunda.campaign.tables import EDITION_TABLES, tables_of
 from ..necromunda.capabilities import Can
-from ..necromunda.post_battle import D66, LASTING
+from ..necromunda.post_battle import LASTING
 from ..necromunda.state import Context
 from ..necromunda.timings import Injury
 from .declarations import Declarations

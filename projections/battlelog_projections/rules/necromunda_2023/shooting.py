@@ -1,10 +1,10 @@
-"""Target priority, Blasts, stray shots and Visibility."""
+"""Aiming, target priority, Blasts, stray shots and Visibility."""
 
 import sys
 
 from battlelog_projections.kernel import AbilityInstance
 from battlelog_projections.replay import state_paths
-from ..necromunda import blasts, board, core, shooting, targeting, timings as when, vocabulary
+from ..necromunda import actions, blasts, board, core, shooting, targeting, timings as when, vocabulary
 from ..necromunda.abilities import visibility
 from ..necromunda.capabilities import Can, WeaponCan
 from ..necromunda.fighters import Fighter
@@ -24,12 +24,18 @@ VISIBILITY = declare.setting(
     *_RANGES,
 )
 
+declare.core_rule("Aim", "Fighter Actions")
 declare.core_rule("Target Priority", "Shooting").needs("positions")
 _BLASTS = declare.core_rule("Blast Targets", "Shooting")
 _BLASTS.written("A shot that names a fighter is at that fighter, unless it is `at a point` or `aimed at X Y`")
 declare.core_rule("Stray Shots", "Shooting").written("`stray Lyra 4` for each who is Engaged with the target")
 _VISIBILITY = declare.core_rule("Visibility", "Scenario Rules").brings(visibility.DARKNESS)
 _VISIBILITY.written("`setting: visibility = 6`")
+
+
+@declare.override(actions.keeps_aim)
+def keeps_aim(act: ActionContext) -> bool:
+    return not actions.is_attack(act)
 
 
 def _hit_modifier(act: ActionContext, name: str, cover: int) -> int:

@@ -46,11 +46,8 @@ def once_each(act: ActionContext, ability: AbilityInstance) -> None:
     """Only the book's Free actions count: the notation has other lines that cost nothing."""
     ctx, name, action = act.ctx, act.fighter.name, act.action
     free = action.verb == "headbutts" or (action.verb == DOES and bool(action.fact("free")))
-    if (
-        not (free or act.cost == "basic")
-        or ctx.state.detail != "every roll"
-        or ctx.rules_state.stage == "end"
-    ):
+    counted = ctx.state.detail == "every roll" and ctx.rules_state.stage != "end"
+    if not counted or not (free or act.cost == "basic"):
         return
     what = (action.object if action.verb == DOES else None) or action.verb
     earlier = _TAKEN_AS.get(ctx, name, what)
@@ -102,14 +99,10 @@ def abandon(ctx: Context, side: str) -> None:
             rule, "A gang abandons the battlefield at the start of an Action phase, before anyone acts."
         )
     for name, status in [(name, ctx.status(name)) for name in rules_state.crews[side]]:
-        if status != vocabulary.SERIOUSLY_INJURED:
-            caught = (
-                status == vocabulary.ENGAGED
-                and not core.check(ctx, core.fighter(ctx, name), "I", rule).passed
-            )
-            casualties.set_status(
-                ctx, name, vocabulary.SERIOUSLY_INJURED if caught else vocabulary.FLED, rule
-            )
+        if status == vocabulary.ENGAGED and not core.check(ctx, core.fighter(ctx, name), "I", rule).passed:
+            casualties.set_status(ctx, name, vocabulary.SERIOUSLY_INJURED, rule)
+        elif status != vocabulary.SERIOUSLY_INJURED:
+            casualties.set_status(ctx, name, vocabulary.FLED, rule)
 
 
 declare.add(GANG_ACTIONS, ABANDONS, abandon)

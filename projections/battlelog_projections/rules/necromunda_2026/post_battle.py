@@ -9,6 +9,7 @@ from battlelog_projections.replay.fold import evolve
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas import events as ev
 from battlelog_schemas.catalogue.necromunda_2026 import INJURIES, LastingInjury, lasting_injury
+from battlelog_schemas.vocabulary import D66
 from . import citations, vocabulary as words
 from .state import Actions, Context
 
@@ -148,7 +149,7 @@ def lasting_roll(rolls: dict[str, int]) -> int | None:
     """A fighter's D66 on the table. A Desperate Escape that succeeds stands for Out Cold."""
     unhurt = words.ESCAPES in rolls and ESCAPES_UNHURT.passes(rolls[words.ESCAPES])
     roll = _OUT_COLD_ROLL if unhurt else rolls.get(words.LASTING)
-    return roll if roll in words.D66.faces else None
+    return roll if roll in D66.faces else None
 
 
 def _fate_of_captive(escape_roll: int) -> str:

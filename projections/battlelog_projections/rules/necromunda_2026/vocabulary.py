@@ -3,7 +3,7 @@
 from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda_2026 import FIGHTER_KEYS
 from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
-from battlelog_schemas.vocabulary import ARRIVES, D3, Die, Verb, Vocabulary
+from battlelog_schemas.vocabulary import ARRIVES, D3, D66, Die, Verb, Vocabulary
 
 declare = Declarations()
 
@@ -34,7 +34,6 @@ declare.condition("ready", "readied")  # Only a card's line writes it.
 
 # Rolls
 
-D66 = Die("D66", tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7)))
 PRIORITY = declare.roll("priority", role="priority")
 HIT = declare.roll("hit", role="hit")
 WOUND = declare.roll("wound", role="wound", concerns_target=True)

@@ -108,7 +108,8 @@ def _check_present(unit: Unit, *, fallen_count: bool = False) -> None:
     if unit.logged_name in ctx.rules_state.presumed_casualties and unit.alive:
         ctx.unsupported("A casualty that the log did not name")
     elif not (fallen_count and any(notes.SLAIN_AT_RANK.get(ctx, m.name) for m in unit.members)):
-        ctx.fault(citations.WOUNDING, f"{unit.logged_name} is no longer on the table.")
+        removed = state_paths.status((unit.named_model or unit.members[0]).name)
+        ctx.fault(citations.WOUNDING, f"{unit.logged_name} is no longer on the table.", doubt=removed)
         raise CannotFollow
 
 

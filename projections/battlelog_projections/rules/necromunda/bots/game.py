@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_schemas.events import Declared, GameEnded, PhaseStarted, RoundStarted
 from .. import board, next_steps, turns, vocabulary
 from ..capabilities import Can
-from ..state import NecromundaState
 from . import objectives, positioning
+from .objectives import Match
 from .tactics import Idea, Tactics
 
 LAST_ROUND = 8
@@ -17,7 +16,7 @@ _SPECIAL_ACTION_RATE = 0.15
 """How often a fighter tries an action that a skill gives it."""
 
 
-def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
+def play_on(match: Match, rng: Random) -> None:
     if places := positioning.deployment(match.state, rng):
         match.place(places)
     scenario = match.ruleset.scenario(match.state.opened)
@@ -39,7 +38,7 @@ def play_on(match: SeededGame[NecromundaState], rng: Random) -> None:
         match.play(over or step)
 
 
-def _take_turn(match: SeededGame[NecromundaState], rng: Random) -> None:
+def _take_turn(match: Match, rng: Random) -> None:
     side = turns.next_side(match.state, match.rules_state)
     if side is None or objectives.raise_alarm(match):
         match.play(PhaseStarted("end"))
@@ -55,11 +54,11 @@ def _take_turn(match: SeededGame[NecromundaState], rng: Random) -> None:
         match.play(Declared("passes", first))
 
 
-def _can_activate(match: SeededGame[NecromundaState], name: str) -> bool:
+def _can_activate(match: Match, name: str) -> bool:
     return name in match.rules_state.ready and match.state.models[name].status not in vocabulary.GONE
 
 
-def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
+def _urgency(match: Match, name: str) -> float:
     state = match.state
     present = [other for other, piece in state.models.items() if piece.status not in vocabulary.GONE]
     enemies = [other for other in present if state.side_of[other] != state.side_of[name]]
@@ -67,7 +66,7 @@ def _urgency(match: SeededGame[NecromundaState], name: str) -> float:
     return min(gaps, default=0) + 30 * (state.models[name].status == vocabulary.SERIOUSLY_INJURED)
 
 
-def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> None:
+def _activate(match: Match, name: str, rng: Random) -> None:
     sentry = objectives.is_sentry(match, name)
     if sentry and match.attempt(Declared("passes", name)):
         return
@@ -87,7 +86,7 @@ def _activate(match: SeededGame[NecromundaState], name: str, rng: Random) -> Non
             return
 
 
-def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) -> Iterator[Idea]:
+def _ideas(match: Match, tactics: Tactics, begun: bool) -> Iterator[Idea]:
     if tactics.rng.random() < _SPECIAL_ACTION_RATE:
         yield from _special_actions(match, tactics)
     yield from objectives.errands(match, tactics)
@@ -98,7 +97,7 @@ def _ideas(match: SeededGame[NecromundaState], tactics: Tactics, begun: bool) ->
         yield from _special_actions(match, tactics)
 
 
-def _special_actions(match: SeededGame[NecromundaState], tactics: Tactics) -> Iterator[Idea]:
+def _special_actions(match: Match, tactics: Tactics) -> Iterator[Idea]:
     for verb in next_steps.verbs_open_to(match.ruleset, match.state, match.rules_state, tactics.name):
         form = match.ruleset.vocabulary.verbs[verb]
         if match.ruleset.actions[verb].needs is None or form.distance == "direct" or form.weapon != "none":
@@ -108,11 +107,11 @@ def _special_actions(match: SeededGame[NecromundaState], tactics: Tactics) -> It
             yield Idea(Declared(verb, tactics.name, target))
 
 
-def _attempt(match: SeededGame[NecromundaState], idea: Idea) -> bool:
+def _attempt(match: Match, idea: Idea) -> bool:
     return match.attempt(idea.action, {idea.action.actor or "": idea.to} if idea.to else None)
 
 
-def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
+def _after_a_fight(match: Match, rng: Random) -> None:
     fight = match.rules_state.melee
     if fight is None:
         return
@@ -131,7 +130,7 @@ def _after_a_fight(match: SeededGame[NecromundaState], rng: Random) -> None:
                 break
 
 
-def _staying(match: SeededGame[NecromundaState]) -> list[str]:
+def _staying(match: Match) -> list[str]:
     """The gangs that fight on. A Bottling gang leaves once it is outnumbered two to one."""
     state, crews = match.state, match.rules_state.crews
     able = {
@@ -145,7 +144,7 @@ def _staying(match: SeededGame[NecromundaState]) -> list[str]:
     ]
 
 
-def _result(match: SeededGame[NecromundaState], time_is_up: bool) -> GameEnded | None:
+def _result(match: Match, time_is_up: bool) -> GameEnded | None:
     """With no scenario, the last gang left wins, or at the last round the gang that took out the most.
 
     A gang that leaves loses its crew, and scores nothing.

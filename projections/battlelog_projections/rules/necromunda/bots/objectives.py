@@ -41,9 +41,9 @@ def with_crews(ruleset: Ruleset[NecromundaState], opened: GameOpened, rng: Rando
     """Cuts each side down to its crew, keeping the rest as Reinforcements if it has any."""
     state = GameState.opening(opened)
     guesses = readings(ReadOnlyContext(ruleset, state, ruleset.initial_state(state)))
-    return (
-        replace(opened, sides=tuple(_crew(guesses[0], s, rng) for s in opened.sides)) if guesses else opened
-    )
+    if not guesses:
+        return opened
+    return replace(opened, sides=tuple(_crew(guesses[0], side, rng) for side in opened.sides))
 
 
 def _crew(reading: Reading, side: Side, rng: Random) -> Side:
@@ -65,9 +65,8 @@ def take_roles(match: Match, rng: Random) -> None:
 
 
 def is_sentry(match: Match, name: str) -> bool:
-    return bool(match.state.opened.scenario) and turns.may_be_a_sentry(
-        _context(match), match.state.side_of[name]
-    )
+    side = match.state.side_of[name]
+    return bool(match.state.opened.scenario) and turns.may_be_a_sentry(_context(match), side)
 
 
 def raise_alarm(match: Match) -> bool:
@@ -103,7 +102,8 @@ def errands(match: Match, tactics: Tactics) -> Iterator[Idea]:
 
 def reinforce(match: Match, rng: Random) -> None:
     ctx = _context(match)
-    for reading in [] if special_rules.sentry_round(ctx) and not ctx.rules_state.alarm else readings(ctx)[:1]:
+    if ctx.rules_state.alarm or not special_rules.sentry_round(ctx):
+        reading = readings(ctx)[0]
         for side, crew in match.rules_state.crews.items():
             waiting = [name for name in crew if match.state.models[name].status == vocabulary.IN_RESERVE]
             count = _roll(reading.value(side, reading.crew(side).reinforcements or "0"), rng)

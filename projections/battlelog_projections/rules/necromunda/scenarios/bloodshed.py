@@ -8,14 +8,14 @@ from battlelog_schemas.events import Declared
 from .. import vocabulary
 from ..state import Context
 
-_DOWN = (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION)
 _SURELY, _PERHAPS = Flag("game"), Flag("game")
 _LAST = Note[tuple[str | None, str | None, frozenset[str]]]("game", (None, None, frozenset()))
 """The last action's actor and target, and who was down before it."""
 
 
 def _down(ctx: Context) -> frozenset[str]:
-    return frozenset(name for name, piece in ctx.state.models.items() if piece.status in _DOWN)
+    models = ctx.state.models.items()
+    return frozenset(name for name, piece in models if piece.status in vocabulary.DOWN_OR_OUT)
 
 
 def _earned_since(ctx: Context) -> Iterator[tuple[str, Flag]]:

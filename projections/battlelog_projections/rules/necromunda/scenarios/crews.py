@@ -64,7 +64,7 @@ def start_round(ctx: Context) -> None:
     if ctx.rules_state.stage == "opening":
         if message := _too_many(ctx, _counts(ctx, acted=False)):
             ctx.query(ctx.scenario.rule, message, 'a missing "crew:" or "reserve:" line')
-    elif ctx.state.detail == "every roll" and all(crew for crew in ctx.rules_state.crews.values()):
+    elif ctx.state.detail == "every roll" and all(ctx.rules_state.crews.values()):
         ctx.rules_state.overrun = results.has_ended(readings(ctx, ())).surely
 
 
@@ -87,12 +87,14 @@ def note_activation(ctx: Context, name: str) -> None:
 
 
 def check_arrival(ctx: Context, name: str) -> None:
+    """Reports a Reinforcement that the scenario does not give, or that comes at the wrong time."""
     scenario, rules_state, side = ctx.scenario, ctx.rules_state, ctx.state.side_of[name]
     who = rules_state.fighters[name]
     if scenario is None or rules_state.stage == "opening" or rank_of(ctx, who) in EXTRAS:
         return
     if any(ability.name == "Infiltrate" for ability in who.abilities.instances):
         return
+    # One written before Priority is rolled belongs to the last round's End phase.
     wave = ctx.state.round - (rules_state.stage == "priority" and ctx.state.round > 1)
     _ARRIVED.add(ctx, side, str(wave))
     count, most = _ARRIVED.get(ctx, side, str(wave)), max(most_arrivals(r, side) for r in readings(ctx))
@@ -111,7 +113,7 @@ def _others_ready(ctx: Context) -> bool:
 
 
 def may_leave(ctx: Context, side: str) -> bool:
-    return any(reading.value(side, reading.crew(side).may_leave or "0").maybe for reading in readings(ctx))
+    return any(reading.may_leave(side) for reading in readings(ctx))
 
 
 def check_exit(ctx: Context, name: str) -> None:

@@ -87,6 +87,6 @@ class NecromundaScenarios(ScenarioSystem):
                 again = special_rules.may_have(ctx, side, special_rules.OUTNUMBERED)
                 waiting = (vocabulary.IN_RESERVE, *[vocabulary.OUT_OF_ACTION] * again)
                 arriving += [Declared(ARRIVES, name) for name in crew if statuses[name] in waiting]
-            if any(reading.value(side, reading.crew(side).may_leave or "0").maybe for reading in guesses):
+            if any(reading.may_leave(side) for reading in guesses):
                 leaving += [Declared(LEAVES, name) for name in crew if statuses[name] in vocabulary.IN_PLAY]
         return {"Arrives": arriving, "Leaves the battlefield": leaving}

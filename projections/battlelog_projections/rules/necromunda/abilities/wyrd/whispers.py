@@ -2,18 +2,7 @@
 
 from battlelog_projections.kernel import AbilityInstance, Flag, TestResult
 from battlelog_schemas.events import Declared
-from ... import (
-    blasts,
-    board,
-    casualties,
-    citations,
-    core,
-    end_phase,
-    hits,
-    targeting,
-    timings as when,
-    vocabulary,
-)
+from ... import blasts, casualties, citations, core, hits, targeting, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...fighters import Fighter, unarmed
@@ -105,16 +94,6 @@ def howl(nearby: Observed[Check], ability: AbilityInstance) -> None:
             check.ctx.fault(ability.rule, f"{check.fighter.name} was too near {nearby.bearer.name} to Rally.")
         else:
             check.result = TestResult(False, 0)
-
-
-@_HOWL.during(when.END_PHASE)
-def excuse_the_rally(trigger: HookContext, _: AbilityInstance) -> None:
-    """Excuses enemies who may be in range from their Rally test, which this power forbids."""
-    ctx, name = trigger.ctx, trigger.fighter.name
-    reach = _HOWL.inches + powers.CHOIR_VOICES.get(ctx, name)
-    for enemy in core.enemies(ctx, trigger.fighter):
-        if board.within(ctx.state, name, enemy, reach) is not False:
-            end_phase.EXCUSED.mark(ctx, end_phase.RALLY, enemy)
 
 
 @_UTTERANCE.during(when.witnessed(when.DECLARING))

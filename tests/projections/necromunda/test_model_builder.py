@@ -1,3 +1,5 @@
+"""Building a model from a roster's entry, and the advice on a whole gang."""
+
 import pytest
 from hypothesis import given, strategies as st
 
