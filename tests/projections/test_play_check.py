@@ -10,9 +10,11 @@ from battlelog_projections.odds.attack import statuses_for, told_apart
 from battlelog_projections.odds.duel import Duel
 from battlelog_projections.odds.duel_game import attack_of
 from battlelog_projections.odds.play_check import PlayCheck
-from battlelog_projections.odds.summary import of_attack
+from battlelog_projections.odds.summary import in_game, of_attack
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
+from tests.games import HEADER, game
 
 EDITIONS = ["necromunda", "necromunda-2023", "necromunda-2026"]
 TRIED, LONGEST = 4, 12
@@ -154,6 +156,17 @@ def test_blind_fire_is_checked_as_a_pinned_fighters_shot():
 @pytest.mark.parametrize("rules", EDITIONS)
 def test_the_range_bands_are_the_weapons(rules):
     assert situation.bands(attack(rules=rules)) == [12, 24]
+
+
+@pytest.mark.parametrize("inches", [-3, float("nan"), float("inf")])
+def test_a_range_that_cannot_be_measured_is_refused(inches):
+    with pytest.raises(BadInput, match="a range is from 0"):
+        attack(inches=inches)
+
+
+def test_positions_have_no_odds():
+    with pytest.raises(BadInput, match="write an action"):
+        in_game(game(HEADER), "positions")
 
 
 def test_the_odds_answer_in_a_sentence_with_results_that_add_up():

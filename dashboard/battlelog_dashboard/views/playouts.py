@@ -31,7 +31,8 @@ def chosen_step(review: Review) -> int:
 
     def described(index: int) -> str:
         flag = " (violation)" if review.violations.get(index) else " (disputed)" * (index in in_question)
-        return f"Event {review.steps[index].seq}{flag}: {describe_event(review.steps[index].marker)}"
+        step = review.steps[index]
+        return f"Event {step.seq}{flag}: {describe_event(step.marker, review.distances)}"
 
     return st.selectbox("Play on from", indexes, indexes.index(default), described)
 

@@ -9,7 +9,7 @@ from battlelog_projections.kernel import Ruleset
 from battlelog_projections.odds.attack import Attack, Fighter
 from battlelog_projections.odds.duel import Duel
 from battlelog_projections.odds.summary import Chances, of_attack
-from battlelog_schemas import events as ev
+from battlelog_schemas import events as ev, limits
 from battlelog_schemas.errors import BadInput, did_you_mean
 
 
@@ -18,6 +18,8 @@ def in_duel(duel: Duel, ruleset: Ruleset[Any]) -> Chances:
 
 
 def attack_of(duel: Duel, ruleset: Ruleset[Any]) -> Attack:
+    if duel.inches is not None and not 0 <= duel.inches <= limits.PROFILE_VALUE:
+        raise BadInput(f"a range is from 0 to {limits.PROFILE_VALUE:,} inches.")
     # A combi-weapon's name has brackets of its own.
     weapons = [
         name if ruleset.weapon_name(name) else name.rpartition("(")[0].strip() or name

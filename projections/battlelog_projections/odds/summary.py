@@ -19,6 +19,7 @@ from battlelog_projections.replay.steps import Step
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
+from battlelog_schemas.vocabulary import POSITIONS
 
 _TALLIES = {"hits": "a hit", "wounds": "a wound", "unsaved": "an unsaved wound"}
 _NEVER_DOWN = " of the time, but cannot put the target down."
@@ -60,7 +61,12 @@ class Chances(Struct, frozen=True):
 def in_game(game: Game, line: str, at: int | None = None) -> Chances:
     """The odds of an action taken after event `at`, or after the last."""
     step = notation_codec.parse_step(line, game.opened)
-    if not isinstance(step.marker, ev.Declared) or step.rolls or step.written:
+    if (
+        not isinstance(step.marker, ev.Declared)
+        or step.marker.verb == POSITIONS
+        or step.rolls
+        or step.written
+    ):
         raise BadInput('write an action without its dice, such as: Vex shoots Holt with boltgun at 11"')
     auditor = Auditor.after(
         ruleset_named(game.opened.rules), game.records[: None if at is None else max(at, 1)]
