@@ -98,6 +98,8 @@ def judge(ctx: "RulesContext[Any]", scenario: Scenario, result: GameEnded) -> bo
             ctx.fault(rule, _wrong_points(guesses, result))
     elif (complaint := _complaint(guesses, result)) is None:
         _list_what_is_open(guesses, result, early=early)
+    elif early and (side := _left_without_a_line(ctx, result)):
+        ctx.unchecked(rule, f"{side} is taken to have left the battle, though no line says so")
     elif early and _could_come_later(guesses, result):
         ctx.query(
             rule, f"The battle had not reached its end. {complaint}", "an unlogged concession or more play"
@@ -107,6 +109,12 @@ def judge(ctx: "RulesContext[Any]", scenario: Scenario, result: GameEnded) -> bo
     else:
         ctx.fault(rule, complaint)
     return True
+
+
+def _left_without_a_line(ctx: "RulesContext[Any]", result: GameEnded) -> str | None:
+    """A side that may have abandoned the battle, and whose doing so would give this result."""
+    shaken = (side for side in ctx.state.sides if ctx.ruleset.scenario_system.may_abandon(ctx, side))
+    return next((side for side in shaken if _complaint(readings(ctx, (side,)), result) is None), None)
 
 
 def _could_come_later(guesses: Sequence[Reading], result: GameEnded) -> bool:

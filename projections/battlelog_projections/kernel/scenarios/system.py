@@ -36,6 +36,10 @@ class ScenarioSystem:
         """A side's role, where its models show it."""
         return None
 
+    def may_abandon(self, ctx: "RulesContext[Any]", side: str) -> bool:
+        """Whether a side is so shaken that it may have left the battle with no line to say so."""
+        return False
+
     def offers(self, ctx: "RulesContext[Any]") -> dict[str, list[Declared]]:
         """The steps, besides the scenario's own actions, that a recorder should offer under each label."""
         return {}

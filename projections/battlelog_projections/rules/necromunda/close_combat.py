@@ -89,15 +89,22 @@ def charge(act: ActionContext) -> None:
             _fight(act, charging=True, at_reach=True)
         else:
             ctx.missed = True
-    elif ctx.status(target) == vocabulary.SERIOUSLY_INJURED:
+    elif ctx.status(target) != vocabulary.SERIOUSLY_INJURED:
+        _engage_and_fight(act, [target, *_also_engaged(act)])
+    elif act.action.fact(ALSO_ENGAGING) and (others := _also_engaged(act)):
+        # The Seriously Injured are never Engaged, so the fight is with the others.
+        _engage_and_fight(replace(act, action=replace(act.action, target=others[0])), others)
+    else:
         ctx.rules_state.melee = Melee(name, ())
         if ctx.choose("coup de grace as part of the charge", (False, True)):
             _finish_off(act, target)
-    else:
-        for enemy in (target, *_also_engaged(act)):
-            casualties.engage(ctx, name, enemy, citations.CHARGE)
-        if not act.action.fact(INTERRUPTED):
-            _fight(act, charging=True)
+
+
+def _engage_and_fight(act: ActionContext, enemies: list[str]) -> None:
+    for enemy in enemies:
+        casualties.engage(act.ctx, act.fighter.name, enemy, citations.CHARGE)
+    if not act.action.fact(INTERRUPTED):
+        _fight(act, charging=True)
 
 
 def _also_engaged(act: ActionContext) -> list[str]:

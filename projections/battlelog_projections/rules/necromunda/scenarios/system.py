@@ -79,6 +79,10 @@ class NecromundaScenarios(ScenarioSystem):
         bottled = not {vocabulary.BOTTLED, CONCEDED}.isdisjoint(ctx.state.sides[side].conditions)
         return Range(bottled, bottled or ctx.in_doubt(ctx.condition_path(side, vocabulary.BOTTLED)))
 
+    def may_abandon(self, ctx: RulesContext[Any], side: str) -> bool:
+        """A Bottling gang may abandon the battle (p. 50)."""
+        return vocabulary.BOTTLED in ctx.state.sides[side].conditions
+
     def offers(self, ctx: RulesContext[Any]) -> dict[str, list[Declared]]:
         arriving, leaving, guesses = [], [], readings(ctx)
         for side, crew in ctx.rules_state.crews.items():
