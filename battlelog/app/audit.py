@@ -3,6 +3,7 @@
 import os
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import open_game
@@ -78,7 +79,10 @@ class Unchecked(Struct, frozen=True):
 
 
 class Audit(Struct, frozen=True):
-    """`coverage` is the steps checked over the steps due. `effects` were declared and taken as given."""
+    """`coverage` is the steps checked over the steps due. `effects` were declared and taken as given.
+
+    `notices` say what was guessed in reading a battle file.
+    """
 
     violations: list[Violation]
     queries: list[Query]
@@ -87,6 +91,7 @@ class Audit(Struct, frozen=True):
     verdict: str
     origin: str
     effects: list[str]
+    notices: list[str] = []
 
 
 def load(game: GameReference, *, data: DataFolder = None) -> Game:
@@ -132,7 +137,8 @@ def state_as_replay(state: GameState, seq: int) -> Replay:
 
 def audit(game: GameReference, *, data: DataFolder = None) -> Audit:
     """Check every step against the rules."""
-    return report_as_audit(audit_game(load(game, data=data)))
+    found = load(game, data=data)
+    return replace(report_as_audit(audit_game(found)), notices=found.notices)
 
 
 def report_as_audit(report: Report) -> Audit:

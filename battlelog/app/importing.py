@@ -13,10 +13,10 @@ from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_import import store_game
 from battlelog.app.game_repository import game_from_file
 from battlelog.app.overlaps import Answer, Choice, Outcome, Stored
+from battlelog_events.formats.dates import DateOrder
 from battlelog_events.formats.decoding import encoding_notices
 from battlelog_events.formats.files import from_system, read_bytes, read_club_file
 from battlelog_events.formats.notation.sides import GangLookup
-from battlelog_events.formats.results.cells import DateOrder
 from battlelog_events.formats.rosters import read_roster
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.games import Game, game_from_bytes, looks_like_a_game, names_a_campaign
@@ -151,8 +151,7 @@ def _read(
         ruleset_named(game.opened.rules)
     except BadInput as error:
         raise error.at(name) from error
-    notices = encoding_notices(content, name) if game.battle else []
-    return _ReadFile(name, "game", lambda store, answer: [store_game(store, game, answer)], notices)
+    return _ReadFile(name, "game", lambda store, answer: [store_game(store, game, answer)], game.notices)
 
 
 def _store(files: list[_ReadFile], folder: Path, choice: Choice | None) -> list[Imported]:

@@ -9,8 +9,8 @@ from msgspec import Struct
 from battlelog.app.data_folder import DataFolder, data_folder
 from battlelog.app.game_repository import is_file
 from battlelog.app.tournament_repository import TournamentRepository
+from battlelog_events.formats.dates import AmbiguousDate
 from battlelog_events.formats.files import read_bytes
-from battlelog_events.formats.results.cells import AmbiguousDate
 from battlelog_events.formats.results.pack import read_pack
 from battlelog_events.store.sqlite import Store
 from battlelog_pipelines.tournaments.loading import follow_games

@@ -59,6 +59,8 @@ def audit(game: Game, as_json: Json = False, data: Data = None) -> None:
 
 def _print_audit(report: use_cases.Audit) -> None:
     findings: list[use_cases.Violation | use_cases.Query] = [*report.violations, *report.queries]
+    for notice in report.notices:
+        say(f"{notice}\n")
     for found in findings:
         place = f"Line {found.line}" if found.line else f"Event {found.seq}"
         kind = ", a query" if isinstance(found, use_cases.Query) else ""

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from battlelog.app import importing as use_cases, withdrawals
 from battlelog.app.overlaps import Overlap
 from battlelog.cli.common import Data, Json, print_json, print_result, say, warn
-from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
+from battlelog_events.formats.dates import AmbiguousDate, DateOrder
 from battlelog_schemas.errors import BadInput
 
 _BUILD = 'Run "battlelog build" to bring the statistics up to date.'

@@ -24,7 +24,10 @@ from battlelog_schemas.events import GameEvent, GameOpened
 
 
 class Game(Struct):
-    """`id` is what it is stored as, or would be. Only a game from a battle file has `battle` and `lines`."""
+    """`id` is what it is stored as, or would be. Only a game from a battle file has `battle` and `lines`.
+
+    `notices` name the encodings that were guessed for that file and for those that it refers to.
+    """
 
     id: str
     source: str
@@ -32,6 +35,7 @@ class Game(Struct):
     bodies: list[bytes]
     lines: dict[int, int] = {}
     battle: ParsedBattle | None = None
+    notices: list[str] = []
 
     @property
     def opened(self) -> GameOpened:
@@ -81,16 +85,27 @@ def game_from_bytes(
 ) -> Game:
     """Reads a battle file or an event log. `read_file` fetches the rosters that a battle file names."""
     decoding.check_size(data, name)
+    notices: list[str] = []
+
+    def read_and_notice(path: str) -> tuple[bytes, str]:
+        content, source = read_file(path)
+        notices.extend(decoding.encoding_notices(content, source))
+        return content, source
+
     try:
         if is_log(data, name):
             _, game = GAME.read(jsonl.read(data, name), name)
             limit_checks.check_log(game.records)
             return replace(game, id=game.opened.id)
-        battle = notation_codec.parse(decoding.decode(data, name), name, club, read_file, gangs)
+        text = decoding.decode(data, name)
+        notices += decoding.encoding_notices(data, name)
+        battle = notation_codec.parse(text, name, club, read_and_notice, gangs)
         records, lines = notation_codec.to_records(battle)
     except BadInput as error:
+        # A misread accent may be why a name was not found.
+        error.cause = "\n".join([error.cause, *notices])
         raise error.at(name) from error
-    return Game(battle.opened.id, name, records, list(map(encode, records)), lines, battle)
+    return Game(battle.opened.id, name, records, list(map(encode, records)), lines, battle, notices)
 
 
 def _from_history(history: History[GameEvent], _earlier: Game | None) -> Game:

@@ -1,12 +1,14 @@
-"""Decoding short files. The names and files here are model-written."""
+"""Decoding short files, and saying what was guessed. The names and files here are model-written."""
 
 import unicodedata
 
 import pytest
 from hypothesis import example, given, settings, strategies as st
 
+import battlelog
 from battlelog_events.formats import jsonl
 from battlelog_events.formats.decoding import decode
+from battlelog_events.formats.files import read_club_file
 from battlelog_schemas.errors import BadInput
 
 FILES = {
@@ -46,6 +48,36 @@ NAMES = [
 def test_names_survive_the_encoding_of_a_short_file(kind, encoding, names):
     text = FILES[kind].format(*names.split())
     assert decode(text.replace("\n", "\r\n").encode(encoding), kind) == text
+
+
+@pytest.fixture
+def gang(tmp_path):
+    path = tmp_path / "gang.csv"
+    path.write_bytes(FILES["roster"].format("José", "Tom", "Ann", "Bob").encode("cp1252"))
+    return path
+
+
+GUESS = 'gang.csv is not saved as UTF-8, so its encoding was guessed: Windows-1252, which gives "José".'
+
+
+def test_a_roster_names_the_encoding_that_was_guessed(gang, data):
+    assert any(line.startswith(GUESS) for line in battlelog.roster(gang, data=data).advice)
+
+
+def test_an_audit_names_each_guess_and_so_does_a_refusal(gang, cli):
+    battle = gang.with_name("a.battle")
+    battle.write_bytes("rules: necromunda\nside Zoë\nroster: gang.csv\n".encode("cp1252"))
+    own, roster = cli("audit", battle, "--json").json["notices"]
+    assert own.startswith("a.battle is not saved as UTF-8") and roster.startswith(GUESS)
+    battle.write_text("rules: necromunda\nside Ash\nroster: gang.csv\ncrew: Josef\n")
+    with pytest.raises(BadInput, match=f"has no .Josef.*\n{GUESS}"):
+        battlelog.audit(battle)
+
+
+def test_a_club_file_pasted_from_a_word_processor_is_made_plain_only_if_it_must_be(tmp_path):
+    for typed, read in (("```toml\na =\u00a0“b”\n```", '\na = "b"\n'), ('a = "“b”"', 'a = "“b”"')):
+        (tmp_path / "catalogue.toml").write_text(typed, encoding="utf-8")
+        assert read_club_file(tmp_path).text == read
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

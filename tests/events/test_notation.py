@@ -55,6 +55,7 @@ def test_results(line, result):
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.replace("\n", "\r").encode(),
         TEXT.encode("utf-16"),
+        f"```text\n{TEXT}```\n".encode(),
         TEXT.replace('"', "”").encode("cp1252"),
         TEXT.replace("->", "→").replace("armour", "armor").encode(),
         TEXT.replace("\n", " \t\n\n\t").replace(", ", " ,  ").encode(),
@@ -118,6 +119,11 @@ def test_a_bad_header_is_refused_likewise(text, place, hint):
         game(text)
     assert refused.value.place == place
     assert hint in refused.value.cause
+
+
+@pytest.mark.parametrize("date", ["2026-03-14", "14/03/2026", "3/14/26", "Saturday 14th March 2026, 19:30"])
+def test_a_date_that_can_be_read_one_way_only_is_read(date):
+    assert game(f"date: {date}\n{HEADER}").opened.date == "2026-03-14"
 
 
 def test_two_fighters_of_one_name_are_told_apart():

@@ -50,6 +50,16 @@ def steps(text):
         ("Lyra blind fires at Holt", "Lyra shoots Holt, blind fire"),
         ("Lyra shoots Holt, hit 3 (miss), no save", "Lyra shoots Holt: hit 3"),
         ("Lyra shoots Holt: hit 3 (rerolled 5), 4", "Lyra shoots Holt: hit 3>5 4"),
+        ("Lyra shoots Holt: 4 to hit, 5 to wound", "Lyra shoots Holt: hit 4, wound 5"),
+        ("Lyra shoots Holt, rolled a 4 to hit and a 5 to wound", "Lyra shoots Holt: hit 4, wound 5"),
+        ("Lyra fights Holt: 4, 2>5 to hit, 3 and 2 to wound", "Lyra fights Holt: hit 4 2>5, wound 3 2"),
+        ("Lyra fights Holt: hit 4 and 5 then wound 3. save=1", "Lyra fights Holt: hit 4 5, wound 3, save 1"),
+        ("Lyra shoots Holt: hits 4, wounds with a 5", "Lyra shoots Holt: hit 4, wound 5"),
+        (f"{SHOT} and 3+4 for nerve Dace", f"{SHOT}, nerve Dace 3+4"),
+        (f"{SHOT}, Holt fails his save with a 2", f"{SHOT}, save Holt 2"),
+        ("Holt rallies: rolled a 3 and 4", "Holt rallies: cool 3+4"),
+        ("Lyra moves 4 to charge Holt", 'Lyra moves "to charge Holt" 4"'),
+        ("- Vex aims\n2. Lyra aims\nThen Holt hits the deck", "Vex aims\nLyra aims\nHolt takes cover"),
         ("Lyra shoots Holt: Dace nerve 3 4", "Lyra shoots Holt: nerve Dace 3+4"),
         ("Lyra shoots Holt: injury serious injury OOA", "Lyra shoots Holt: injury serious out"),
         ("Lyra shoots Holt -> pinned and broken", "Lyra shoots Holt -> Holt pinned, Holt broken"),
@@ -140,21 +150,19 @@ def test_ordinary_wording_reads_as_the_plain_form(typed, plain):
     "line",
     [
         "Holt reacts",
+        "Vex shoots Holt: 4+ to hit",
+        "Vex shoots Holt: needs 4 to hit",
+        "Vex shoots Holt: hits on 4",
+        "Vex shoots Holt: 7 to hit",
+        "Vex fights Holt: hit 4, 3, 2 to wound",
+        "Vex fights Holt: hit 4 and 3 and 2 to wound",
         "Vex shoots Holt: hit 4 -> Holt pined",
         *(
             f"{SHOT} -> {name}{slip}"
             for name in ("", "Holt ")
             for slip in (
                 *("out of actoin", "out of aciton, pinned", "seriosly injured", "seriously injurd", "brokn"),
-                *(
-                    "kiled",
-                    "on fier",
-                    "flesh wuond",
-                    "looses 1 wound",
-                    "takes 1 wuond",
-                    "out of amo",
-                    "mised",
-                ),
+                *("kiled", "on fier", "flesh wuond", "looses 1 wound", "takes 1 wuond", "out of amo"),
                 *("mised", "pinend", "pind", "out action", "injured", "ooa!", "out", "serious"),
             )
         ),
@@ -174,7 +182,14 @@ def test_a_total_is_stored_as_a_total_and_never_as_faces():
     assert rolls == [ev.Rolled("cool", ("?",), first=("?",), total=8, first_total=4)]
 
 
-def test_the_new_forms_survive_an_export():
+@pytest.mark.parametrize(("before", "status"), [("", "pinned"), ('effect "Fear" -> Holt broken\n', "active")])
+def test_diving_for_cover_is_taking_cover_unless_the_fighter_is_broken(before, status):
+    text = f'{HEADER}priority: Ash 2, Iron 5\n{before}Holt dives for cover 2"'
+    assert audit_game(game(text)).violations == []
+    assert state(text).models["Holt"].status == status
+
+
+def test_reserves_totals_and_actions_on_things_survive_an_export():
     text = HEADER.replace("round 1", "  reserve: Holt\ncampaign: Dust Falls\ndetail: attacks\nround 1") + (
         'Vex carries casket 5" towards Dace\nVex does "hack, twice", basic: cool 3, cool 4>8\n'
         'Dace shoots door with stubber at long range: firepower 1\nDace shoots Vex with "boltgun"\n'

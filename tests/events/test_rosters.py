@@ -104,10 +104,14 @@ def test_a_spreadsheet_with_titles_several_kit_columns_and_a_total():
     assert 'These columns were not read: "Notes".' in roster.notes
 
 
-def test_a_workbook_is_searched_for_the_sheet_with_the_roster():
+def test_a_workbook_is_searched_for_the_visible_sheet_with_the_roster():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
         book.add_worksheet().write(0, 0, "Read me")
+        old = book.add_worksheet()
+        old.write_row(0, 0, ["Name", "Type", "T"])
+        old.write_row(1, 0, ["Holt", "Gunner", 3])
+        old.hide()
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["Name", "Type", "T"])
         sheet.write_row(1, 0, ["Holt", "Gunner", 4])
@@ -126,6 +130,16 @@ def test_an_error_cell_is_refused_and_not_taken_for_a_blank(cell, message):
         sheet.write_formula(cell, "=#REF!", None, "#REF!")
     with pytest.raises(BadInput, match=f"row 2: {message}"):
         read(file.getvalue())
+
+
+def test_an_error_cell_of_an_old_workbook_is_refused_too():
+    with pytest.raises(BadInput, match='sheet "Gang", row 2: the cost is "#REF!"'):
+        read(Path(__file__).with_name("error-cells.xls").read_bytes())
+
+
+def test_a_row_of_units_is_no_fighter_and_a_soldier_is_not_sold():
+    roster = read("name,type,cost,status\n,,(credits),-\nHolt,Gunner,45,Soldier\nKai,Gunner,45,Sold on")
+    assert [entry.name for entry in roster.entries] == ["Holt"]
 
 
 @pytest.mark.parametrize(

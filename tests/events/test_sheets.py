@@ -1,6 +1,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -104,6 +105,27 @@ def test_an_error_cell_of_an_open_document_is_read_as_its_text(stored):
     content = files["content.xml"].decode().replace(">a<", ">#REF!<")
     files["content.xml"] = content.replace('"string"', f'{stored} calcext:value-type="error"')
     assert read_rows(zipped(files), "gang.ods")[0].rows == (Row(1, ("#REF!",)),)
+
+
+OLD_WORKBOOK = Path(__file__).with_name("error-cells.xls").read_bytes()
+
+
+def test_an_old_workbook_gives_errors_dates_and_hidden_sheets_as_a_new_one_does():
+    gang, hidden = read_rows(OLD_WORKBOOK, "gang.xls")
+    assert gang.rows[1:] == (
+        Row(2, ("Zoë", "Gunner", "#REF!", "2026-03-14")),
+        Row(4, ("Holt", "Gunner", "45", "True")),
+    )
+    assert (gang.hidden, hidden.hidden, hidden.rows) == (False, True, (Row(1, ("#N/A",)),))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(OLD_WORKBOOK[:600], "damaged"), (zipped({"xl/workbook.bin": "x"}), "Save it as xlsx")],
+)
+def test_a_workbook_that_cannot_be_read_rightly_is_refused(data, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_rows(data, "gang.xls")
 
 
 def test_a_far_corner_is_refused_before_it_is_allocated():

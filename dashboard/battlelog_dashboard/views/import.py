@@ -14,7 +14,7 @@ from battlelog.reports import summaries
 from battlelog_dashboard import edition, game_ui, roles, ui
 from battlelog_dashboard.server_config import data_folder
 from battlelog_dashboard.tournament import saving, widgets
-from battlelog_events.formats.results.cells import AmbiguousDate, DateOrder
+from battlelog_events.formats.dates import AmbiguousDate, DateOrder
 from battlelog_events.formats.text import unique_names
 from battlelog_pipelines.statistics import dice
 from battlelog_schemas.errors import BadInput

@@ -62,9 +62,14 @@ def clean(written: object) -> str:
         raise BadInput(f'"{name[:30]}..." is longer than the limit of {_NAME_CHARACTERS} characters')
     error_cells.refuse(name)
     for _ in range(2):
-        name = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), name)
+        name = _unescaped(name)
     name = name.encode(errors="replace").decode()
     return " ".join(unicodedata.normalize("NFC", name).replace("\u200b", "").split())
+
+
+def _unescaped(written: str) -> str:
+    """Decodes only whole entities, so that `knife&note` keeps its ampersand."""
+    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), written)
 
 
 def is_blank(written: str) -> bool:
@@ -148,8 +153,7 @@ def listed(written: str) -> list[str]:
     """Splits a cell into names. A comma inside brackets does not separate them."""
     if len(written) > limits.LINE_CHARACTERS:
         raise BadInput(f"a cell is longer than the limit of {limits.LINE_CHARACTERS:,} characters")
-    unescaped = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), written)
-    names = (clean(part).lstrip("•- ") for part in _LIST_ITEM.findall(unescaped))
+    names = (clean(part).lstrip("•- ") for part in _LIST_ITEM.findall(_unescaped(written)))
     return [name for name in names if not is_blank(name)]
 
 
@@ -197,7 +201,9 @@ def check_models(count: int) -> None:
 
 
 def is_gone(status: str) -> bool:
-    return bool(re.match(r"dead|died|killed|deceased|kia\b|retired|sold|memorable death", text.fold(status)))
+    return bool(
+        re.match(r"(dead|died|killed|deceased|kia|retired|sold|memorable death)\b", text.fold(status))
+    )
 
 
 def is_recovering(status: str) -> bool:

@@ -11,10 +11,10 @@ from battlelog_events.formats.decoding import check_size, decode
 from battlelog_schemas.errors import BadInput
 
 # A spreadsheet's errors, such as #DIV/0!, are lost rolls and not comments.
-_COMMENT = re.compile(r'(?:^[ \t]*"?|[ \t])#(?![A-Z/0]+[!?]|N/A).*|^```.*', re.MULTILINE)
+_COMMENT = re.compile(r'(?:^[ \t]*"?|[ \t])#(?![A-Z/0]+[!?]|N/A).*', re.MULTILINE)
 _NUMBER = re.compile(r"\+?0*([0-9]{1,6})(?:\.0+)?(?:e\+?0+)?")
 HEADINGS = ("face", "faces", "result", "value", "rolled", "roll", "rolls", "d6", "die", "dice")
-TALLIES = (
+_TALLIES = (
     "counts",
     "times",
     "times rolled",
@@ -42,7 +42,7 @@ def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> FaceCou
     for sheet in _sheets(data, source):
         titles = tuple(takewhile(lambda row: _is_title(row, words), sheet.rows))
         table = spreadsheets.find_header(
-            spreadsheets.Sheet(sheet.name, titles), {"face": HEADINGS, "count": TALLIES}, ["face"]
+            spreadsheets.Sheet(sheet.name, titles), {"face": HEADINGS, "count": _TALLIES}, ["face"]
         )
         if table is None:
             found.titles.extend(sheet.place(row) for row in titles)
@@ -68,7 +68,7 @@ def read_faces(data: bytes, source: str, words: Collection[str] = ()) -> FaceCou
 
 def _sheets(data: bytes, source: str) -> list[spreadsheets.Sheet]:
     if spreadsheets.is_binary(data):
-        return spreadsheets.visible(spreadsheets.read_rows(data, source))
+        return [sheet for sheet in spreadsheets.read_rows(data, source) if not sheet.hidden]
     check_size(data, source)
     # A comment may hold commas and quotation marks, so it is removed before the text is split into cells.
     return [spreadsheets.read_delimited(_COMMENT.sub("", decode(data, source)), source)]
@@ -108,7 +108,10 @@ def _rolls(
 ) -> Sequence[spreadsheets.Row]:
     if table is None:
         return sheet.rows[titles:]
-    return [row for row in sheet.rows if row.number > table.header.number and row.cells != table.header.cells]
+    below = [
+        row for row in sheet.rows if row.number > table.header.number and row.cells != table.header.cells
+    ]
+    return below[1:] if below and below[0].is_units else below
 
 
 def _only_cell(row: spreadsheets.Row, source: str, sheet: spreadsheets.Sheet) -> str:

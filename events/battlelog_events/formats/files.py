@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from battlelog_events.formats.decoding import check_size, decode
+from battlelog_events.formats.decoding import check_size, decode_toml
 from battlelog_schemas import limits
 from battlelog_schemas.catalogue import ClubFile
 from battlelog_schemas.errors import BadInput
@@ -31,7 +31,7 @@ def read_club_file(folder: Path | None) -> ClubFile | None:
 
 
 def _text_of(path: Path) -> str:
-    return decode(read_bytes(path), str(path))
+    return decode_toml(read_bytes(path), str(path))
 
 
 def from_system(argument: str) -> str:

@@ -1,25 +1,23 @@
 """Reads delimited text and workbooks into rows of text, and finds their header rows."""
 
 import csv
-import datetime
 import io
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
-from battlelog_events.formats import error_cells, sheet_size, text, zip_files
+from msgspec.structs import replace
+
+from battlelog_events.formats import text, workbooks, zip_files
 from battlelog_events.formats.decoding import check_size, decode
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Value
 
-MAX_CELLS = 5_000_000
 # Spreadsheets may save every one of their 1,048,576 rows, empty or not.
 MAX_ROWS = 1_100_000
 _DELIMITERS = ",;\t|"
 _ROWS_TO_SNIFF = 200
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_UNIT = re.compile(r"[(\[].*[)\]]|-*")
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[^\w\n]*(?=\n|\Z)', re.IGNORECASE)
 
 
@@ -31,6 +29,11 @@ class Row(Value, frozen=True):
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def is_units(self) -> bool:
+        """Whether it holds only dashes and notes in brackets, as a row of units under a header does."""
+        return all(map(_UNIT.fullmatch, self.cells))
 
 
 class Sheet(Value, frozen=True):
@@ -70,24 +73,14 @@ def read_rows(data: bytes, source: str, most_rows: int = MAX_ROWS) -> list[Sheet
     check_size(data, source)
     if not is_binary(data):
         return [read_delimited(decode(data, source), source, most_rows)]
-    if zip_files.is_zip(data):
-        files = zip_files.unpack(data, source)
-        _check_zipped_workbook(files, source)
-        data = error_cells.as_text(data, files)
-    return _workbook(data, source, most_rows)
-
-
-def visible(sheets: list[Sheet]) -> list[Sheet]:
-    return [sheet for sheet in sheets if not sheet.hidden]
+    return [
+        replace(_sheet(each.name, enumerate(each.rows, 1), source, most_rows), hidden=each.hidden)
+        for each in workbooks.read(data, source)
+    ]
 
 
 def is_binary(data: bytes) -> bool:
-    return zip_files.is_zip(data) or data.startswith(_OLD_EXCEL)
-
-
-def is_workbook(files: Collection[str]) -> bool:
-    """Whether the files of a zip are those of a workbook."""
-    return not _WORKBOOK_PARTS.isdisjoint(files)
+    return zip_files.is_zip(data) or workbooks.is_xls(data)
 
 
 def heading_key(heading: str) -> str:
@@ -140,13 +133,8 @@ def _sheet(name: str, numbered: Iterable[tuple[int, Iterable[str]]], source: str
         if len(rows) > most_rows:
             raise BadInput(f"has more than the limit of {most_rows:,} rows", source)
         count += len(cells)
-        _check_cells(count, source)
+        workbooks.check_cells(count, source)
     return Sheet(name, tuple(rows), widths)
-
-
-def _check_cells(count: int, source: str) -> None:
-    if count > MAX_CELLS:
-        raise BadInput(f"spans more than the limit of {MAX_CELLS:,} cells", source)
 
 
 def read_delimited(content: str, source: str, most_rows: int = MAX_ROWS) -> Sheet:
@@ -188,41 +176,3 @@ def _delimiter(content: str) -> str:
         return sum(1 for other in widths if other <= width) + widths.count(width), width
 
     return max(_DELIMITERS, key=evenness)
-
-
-def _check_zipped_workbook(files: dict[str, bytes], source: str) -> None:
-    if not is_workbook(files):
-        raise BadInput("is a zip file, but not an Excel or OpenDocument workbook", source)
-    _check_cells(sheet_size.ods_cells(files.get("content.xml", b"")), source)
-    _check_cells(sum(map(sheet_size.xlsx_cells, files.values())), source)
-
-
-def _workbook(data: bytes, source: str, most_rows: int) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    sheets, cells = [], 0
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
-            sheet = book.get_sheet_by_name(about.name)
-            last_row, last_column = sheet.end or (0, 0)
-            cells += (last_row + 1) * (last_column + 1)
-            _check_cells(cells, source)
-            rows = (map(_cell_text, row) for row in sheet.to_python(skip_empty_area=False))
-            read = _sheet(about.name, enumerate(rows, 1), source, most_rows)
-            sheets.append(Sheet(read.name, read.rows, read.widths, about.visible != SheetVisibleEnum.Visible))
-    except BaseException as error:
-        # A panic in the library's Rust arrives as a BaseException that cannot be imported.
-        panic = type(error).__name__ == "PanicException"
-        if not panic and not isinstance(error, CalamineError | OSError | ValueError | OverflowError):
-            raise
-        raise BadInput("is a damaged or password-protected workbook. Save it again.", source) from error
-    return sheets
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return value.date().isoformat()
-    return unicodedata.normalize("NFC", str(value).replace("\r\n", "\n"))

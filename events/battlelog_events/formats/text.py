@@ -1,7 +1,9 @@
-"""Compares names however they were typed, and makes repeated names distinct."""
+"""Compares names and words however they were typed, and makes repeated names distinct."""
 
+import unicodedata
 from functools import lru_cache
 
+_NOTHING = {"", "-", "--", "n/a", "na", "none", "null", "?"}
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("“”„‟″", '"'),
@@ -21,6 +23,15 @@ def plain(text: str) -> str:
 def fold(name: str) -> str:
     """Normalises case, typography and "armor", so that two spellings of one name are equal."""
     return plain(name).casefold().replace("armor", "armour")
+
+
+def keyword(cell: str) -> str:
+    """Normalises a cell for comparing: lower case, plain characters, and no final full stop."""
+    return plain(unicodedata.normalize("NFKC", cell)).casefold().rstrip(".!")
+
+
+def is_blank(cell: str) -> bool:
+    return keyword(cell) in _NOTHING
 
 
 def unique_names(names: list[str]) -> list[str]:

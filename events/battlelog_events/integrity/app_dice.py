@@ -57,6 +57,7 @@ class AppDiceReplay:
         self.remarks: list[str] = []
         self.broken: Break | None = None
         self._shown: list[tuple[int, ev.Rolled]] = []
+        self._records = records
         for record in records:
             if isinstance(record.event, ev.Noted):
                 self._note(record.seq, record.event)
@@ -111,8 +112,8 @@ class AppDiceReplay:
             self.rolled.append(call)
             self._shown.append((record.seq, event))
             self.call = None
-        # Derived events are skipped: a re-roll retracts its first roll in order to log the two together.
-        elif not isinstance(event, ev.Disputed) and not record.derived:
+        # What the rules derive does not interrupt a roll. They never derive a roll itself.
+        elif isinstance(event, ev.Rolled) or not (record.derived or isinstance(event, ev.Disputed)):
             self._abandon_call(record.seq)
             if isinstance(event, ev.Rolled) and self.source != PHYSICAL:
                 self.remarks.append(f"Event {record.seq}: a {event.purpose} roll was not made by the app.")
@@ -120,9 +121,11 @@ class AppDiceReplay:
             self._undo(record, event.since)
 
     def _undo(self, record: GameRecord, since: int) -> None:
+        """Remarks on each roll taken back, except one that a re-roll logs again as its `first`."""
+        following = self._records[record.seq].event if record.seq < len(self._records) else None
         while self._shown and self._shown[-1][0] >= since:
             seq, roll = self._shown.pop()
-            if not record.derived:
+            if not (isinstance(following, ev.Rolled) and following.first == roll.faces):
                 self.remarks.append(
                     f"Event {record.seq}: {record.by or 'someone'} took back the {roll.purpose} roll of "
                     f"{'+'.join(map(str, roll.faces))} (event {seq}) after it was shown."

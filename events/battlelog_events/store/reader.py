@@ -61,7 +61,7 @@ class Reader(Generic[E, S]):
 
     def _is_current(self, known: History[E]) -> bool:
         stream = self.stream(known.source)
-        unchanged = self.store.holds(stream.id, known.bodies, known.digests)
+        unchanged = self.store.is_unchanged(stream.id, known.bodies, known.digests)
         return unchanged and not self._misfiled(stream, Log(known.bodies))
 
     def _remember(self, history: History[E], state: S) -> tuple[History[E], S]:

@@ -1,4 +1,4 @@
-"""The append-only SQLite store. A stream is one game or one tournament."""
+"""The append-only SQLite store. A stream is a game, a tournament, a campaign or the ledger."""
 
 import os
 import sqlite3
@@ -23,7 +23,7 @@ FILE_NAME = "events.sqlite"
 _WRITER = threading.RLock()
 
 _STREAM = "SELECT id, kind, label, diverges_from, events, head FROM streams"
-# Word for word the condition of its index, so that no event is read.
+# These two repeat the conditions of their indexes in store.sql word for word, so that no event is read.
 _SIMULATED = (
     "SELECT stream FROM events WHERE seq = 1 AND 'simulated' = "
     "CASE WHEN json_valid(CAST(body AS TEXT)) THEN json_extract(CAST(body AS TEXT), '$.event.origin') END"
@@ -157,9 +157,9 @@ class Store:
             claimed += chain.split(digests, len(in_run))
         return Log(bodies, chain.check(bodies, claimed, *rows[0][3:]) or misplaced)
 
-    def holds(self, stream: str, bodies: list[bytes], digests: bytes) -> bool:
+    def is_unchanged(self, stream: str, bodies: list[bytes], digests: bytes) -> bool:
         """Whether a stream is still, byte for byte, a log verified earlier. Much quicker than `read`."""
-        # The last column adds up the numbers that the events are filed under.
+        # The last column sums the numbers that the events are filed under, which should be 1 to `count`.
         (found,) = self._rows(
             "SELECT CAST(group_concat(body, char(10)) AS BLOB), CAST(group_concat(hash, '') AS BLOB), "
             "events, head, sum((2 * seq + length(hash) / 32 - 1) * (length(hash) / 32) / 2) "
@@ -193,7 +193,7 @@ class Store:
         return next(iter(self._streams("id = ?", stream)), None)
 
     def streams(self, kind: str = "game") -> list[Stream]:
-        """In the order they were stored."""
+        """The streams of one kind, in the order that they were stored."""
         return self._streams("kind = ? ORDER BY key", kind)
 
     def all_streams(self) -> list[Stream]:
@@ -203,11 +203,11 @@ class Store:
         return self._streams("kind = 'game' ORDER BY key DESC LIMIT ?", count)
 
     def game_ids(self, *, simulated: bool) -> list[str]:
-        """The latest first. A game whose opening cannot be read counts as real, so that it is noticed."""
+        """The real or the simulated games, latest first. One that cannot be read counts as real."""
         return self._game_ids(f"key {'IN' if simulated else 'NOT IN'} ({_SIMULATED})")
 
     def total_events(self) -> int:
-        """It grows with every append, so it tells cheaply whether anything has changed."""
+        """The number of stored events, which tells cheaply whether anything has changed."""
         return int(self._rows("SELECT total(events) FROM streams")[0][0])
 
     def labelled(self, label: str, kind: str = "game") -> list[Stream]:

@@ -9,8 +9,9 @@ from pathlib import PurePath
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog_events.formats.dates import DateOrder
 from battlelog_events.formats.results import munda_manager
-from battlelog_events.formats.results.cells import DateOrder, clean_name
+from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.results.reader import read_results
 from battlelog_events.formats.results.rows import Entrant, ResultRow
 from battlelog_events.formats.results.stages import number_stages

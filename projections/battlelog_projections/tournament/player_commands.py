@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from battlelog_events.formats.results.cells import clean_name, is_nobody, iso_date
+from battlelog_events.formats.dates import iso_date
+from battlelog_events.formats.results.cells import clean_name, is_nobody
 from battlelog_events.formats.text import fold
 from battlelog_projections.rosters import check_roster
 from battlelog_projections.rulesets import RULESETS, ruleset_named

@@ -139,6 +139,17 @@ def test_a_re_roll_is_recomputed_and_is_no_undo(table):
     ]
 
 
+def test_marking_events_as_derived_hides_no_swapped_roll(table):
+    table.app_roll()
+    records = table.now.records
+    roll = next(record for record in records if getattr(record.event, "purpose", "") == "hit")
+    undone = replace(roll, seq=len(records) + 1, event=ev.Retracted(roll.seq), cause=None, derived="1")
+    swapped = replace(roll, seq=len(records) + 2, event=_other_face(roll.event), derived="1")
+    _, taken_back, by_hand = examine([*records, undone, swapped]).findings
+    assert "took back the hit roll" in taken_back
+    assert "not made by the app" in by_hand
+
+
 def test_with_one_phone_the_laptop_rolls_and_the_log_says_so(verify):
     table = Table()
     table.lines("round 1")

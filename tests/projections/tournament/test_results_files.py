@@ -4,7 +4,7 @@ import io
 import pytest
 from xlsxwriter import Workbook
 
-from battlelog_events.formats.results.cells import DateColumn
+from battlelog_events.formats.dates import DateColumn
 from battlelog_events.formats.results.pack import read_pack, write_pack
 from battlelog_projections.tournament.from_results import results_from_bytes
 from battlelog_projections.tournament.standings import standings

@@ -57,7 +57,7 @@ _PLACE = re.compile(
 _LONGEST_OBJECT = 200
 
 
-def goes_on(cursor: Cursor, lexicon: Lexicon) -> bool:
+def second_action_follows(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Consumes the `and` of `Vex aims and shoots Holt`, where a second action follows."""
     after = cursor.ahead()
     if not after.match(_THEN):
@@ -147,7 +147,9 @@ class Parts:
 
     def _at_end(self) -> bool:
         cursor, lexicon = self.cursor, self.lexicon
-        if _END_OF_ACTION.match(cursor.text, cursor.position) or goes_on(cursor.ahead(), lexicon):
+        if _END_OF_ACTION.match(cursor.text, cursor.position) or second_action_follows(
+            cursor.ahead(), lexicon
+        ):
             return True
         return not cursor.sees(lexicon.facts) and rolls.start_here(cursor, lexicon)
 
@@ -155,7 +157,7 @@ class Parts:
         """After a comma a fact comes before all else, since a model may be named like one."""
         return self.cursor.sees(self.lexicon.facts) and self._take_fact()
 
-    def _after(self, *patterns: re.Pattern[str]) -> list[Cursor]:
+    def _here_or_after(self, *patterns: re.Pattern[str]) -> list[Cursor]:
         """Cursors at this place, and past each of the patterns that comes next."""
         found = [self.cursor.ahead()]
         for pattern in patterns:
@@ -164,6 +166,7 @@ class Parts:
         return found
 
     def _took(self, cursor: Cursor, **parts: object) -> bool:
+        """Moves on to where `cursor` is, and adds the parts to the action."""
         self.cursor.position = cursor.position
         self.declared = replace(self.declared, **parts)
         return True
@@ -171,7 +174,7 @@ class Parts:
     def _take_target(self) -> bool:
         if self.verb.target == "none" or self.declared.target or self.declared.object:
             return False
-        for cursor in self._after(_TOWARDS, ARTICLE):
+        for cursor in self._here_or_after(_TOWARDS, ARTICLE):
             if self.verb.others and cursor.sees(self.lexicon.combatants):
                 names = self.lexicon.listed(cursor, self.lexicon.combatants)
                 self.others = names[1:]
@@ -217,15 +220,15 @@ class Parts:
         lexicon, actor = self.lexicon, self.declared.actor
         weapons: list[ev.WeaponUse] = []
         while True:
-            pair = not cursor.sees(lexicon.carried(actor)[0]) and cursor.match(_PAIR)
+            pair = not cursor.sees(lexicon.carried(actor).spellings) and cursor.match(_PAIR)
             weapons += [lexicon.weapon(cursor, actor)] * (2 if pair else 1)
-            if goes_on(cursor.ahead(), lexicon) or not cursor.match(AND):
+            if second_action_follows(cursor.ahead(), lexicon) or not cursor.match(AND):
                 return tuple(weapons)
 
     def _take_distance(self) -> bool:
         if self.declared.distance is not None or self.verb.actor != "model":
             return False
-        for cursor in self._after(_BEFORE_DISTANCE):
+        for cursor in self._here_or_after(_BEFORE_DISTANCE):
             if cursor.peek_number() or cursor.peek("½"):
                 inches = cursor.inches()
                 cursor.match(_AFTER_DISTANCE)
@@ -234,12 +237,11 @@ class Parts:
 
     def _take_fact(self) -> bool:
         named = self.cursor.ahead()
-        about_target = named.find(self.lexicon.combatants) == self.declared.target and named.match(
-            _BEFORE_FACT
-        )
-        aims = self.verb.target == "required" and not (self.declared.target or self.declared.object)
-        for cursor in (*self._after(_BEFORE_FACT), *([named] if about_target else [])):
-            if aims and cursor.sees(self.lexicon.objects):
+        names_target = named.find(self.lexicon.combatants) == self.declared.target
+        about_target = names_target and named.match(_BEFORE_FACT)  # As in `Holt is in cover`.
+        lacks_target = self.verb.target == "required" and not (self.declared.target or self.declared.object)
+        for cursor in (*self._here_or_after(_BEFORE_FACT), *([named] if about_target else [])):
+            if lacks_target and cursor.sees(self.lexicon.objects):
                 return False  # The `point` that is shot at is not a victory point.
             if fact := self._fact(cursor) or self._counted_fact(cursor):
                 return self._took(cursor, facts=(*self.declared.facts, fact))
@@ -300,7 +302,7 @@ class Parts:
         # A second action must not be swallowed: its rolls would then be surplus.
         tail = Cursor(" ".join(words))
         for joint in re.finditer(" and ", tail.text):
-            if goes_on(tail.ahead(joint.start()), lexicon):
+            if second_action_follows(tail.ahead(joint.start()), lexicon):
                 return self._take_text(re.compile(" and "), "a thing")
         cursor.match(ARTICLE)
         return self._take_text(_END_OF_OBJECT, "a thing")
@@ -312,7 +314,7 @@ class Parts:
         if self.verb.weapon == "none" or declared.weapons or cursor.sees(self.lexicon.objects):
             return False
         try:
-            return self._weapons(cursor)[0].weapon in self.lexicon.carried(declared.actor)[1]
+            return self._weapons(cursor)[0].weapon in self.lexicon.carried(declared.actor).weapons
         except BadInput:
             return False
 

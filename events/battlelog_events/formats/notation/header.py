@@ -1,7 +1,5 @@
 """Reads the header and the sides of a battle file into its opening event."""
 
-import contextlib
-import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -11,6 +9,7 @@ from typing import Protocol, get_args
 
 from msgspec.structs import replace
 
+from battlelog_events.formats.dates import iso_date
 from battlelog_events.formats.decoding import check_lines, decode
 from battlelog_events.formats.notation import profiles
 from battlelog_events.formats.notation.names import roll_offs
@@ -175,12 +174,9 @@ class HeaderReader:
 
     def _unknown_line_message(self, start: str) -> str:
         vocabulary = self.ruleset.vocabulary
-        known = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, *roll_offs(vocabulary), "result")] + [
-            "side",
-            "round",
-        ]
+        keys = [f"{key}:" for key in (*KEYS, *SIDE_KEYS, *roll_offs(vocabulary), "result")]
         phases = [f"{phase} phase" for phase in vocabulary.phases]
-        meant = hint(start, known + phases + self.names.spellings)
+        meant = hint(start, [*keys, "side", "round", *phases, *self.names.spellings])
         if not self.sides:
             return f'"{start[:60]}" is not a header line, and no side has begun.{meant}'
         return f'"{start[:60]}" is not a header line, an action, or "NAME (TYPE): WEAPON, ...".{meant}'
@@ -311,7 +307,7 @@ class HeaderReader:
             rules_version=values.get("version", self.ruleset.version),
             sides=sides,
             label=values.get("game"),
-            date=values.get("date"),
+            date=values.get("date") or None,
             event=values.get("event"),
             scenario=values.get("scenario"),
             scoring=self._scoring(),
@@ -340,18 +336,15 @@ class HeaderReader:
         return self.ruleset.frozen_scenario(name, self.values.get("scoring"))
 
     def _build_side(self, side: SideDraft) -> Side:
-        standing = self._campaign_gang(side, needed=False) or Side("")
+        in_campaign = self._campaign_gang(side, needed=False) or Side("")
         roster = side.roster or Roster()
-        gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang)) or standing.gang
+        gang = side.gang or (roster.gang and self.ruleset.gang_name(roster.gang)) or in_campaign.gang
         models: list[Model] = []
         try:
             everyone = not side.fighters and self.values.get("detail") != "result"
-            if (
-                not side.roster
-                and (side.crew or everyone)
-                and self._campaign_gang(side, needed=bool(side.crew))
-            ):
-                models += crew_from_gang(side, standing)
+            wants_gang = not side.roster and (side.crew or everyone)
+            if wants_gang and self._campaign_gang(side, needed=bool(side.crew)):
+                models += crew_from_gang(side, in_campaign)
             else:
                 models += [self.ruleset.build_model(gang, entry) for entry in crew_of(side, roster)]
         except BadInput as error:
@@ -365,9 +358,8 @@ class HeaderReader:
                 if not self.explains(str(error)):
                     self.problems.add(error, number)
                 self._unreadable.append(fighter.name)
-        rating = next(
-            (each for each in (side.rating, standing.rating, roster.rating) if each is not None), None
-        )
+        ratings = (side.rating, in_campaign.rating, roster.rating)
+        rating = next((each for each in ratings if each is not None), None)
         built = Side(side.name, side.player, gang, tuple(models), rating)
         for number, name in side.reserve if IN_RESERVE in self.ruleset.vocabulary.statuses else ():
             if not self.incomplete and not self.explains(name):
@@ -394,7 +386,7 @@ class HeaderReader:
 
 
 def _roster(data: bytes, source: str) -> Roster:
-    from battlelog_events.formats.rosters import read_roster
+    from battlelog_events.formats.rosters import read_roster  # Audits that name no roster start sooner.
 
     return read_roster(data, source)
 
@@ -420,23 +412,9 @@ def _header_value(key: str, value: str) -> str:
     if key == "detail":
         return detail_named(value)
     if key == "date":
-        return _date(value)
+        return iso_date(value) or ""
     if key == "id" and not ID.fullmatch(value):
         raise BadInput("an id is up to 64 letters, digits and dashes.")
     if key == "origin" and fold(value) not in get_args(Origin):
         raise BadInput(f'the origin is "real" or "simulated".{hint(value, get_args(Origin))}')
     return fold(value) if key in ("origin", "rules") else value
-
-
-def _date(text: str) -> str:
-    forms = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
-    named = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
-    day = re.sub(r"(?<=\d)(st|nd|rd|th)\b|,|[T ]\d\d?:\d\d.*", "", text)
-    readings = set()
-    for form in forms + named:
-        with contextlib.suppress(ValueError):
-            readings.add(datetime.datetime.strptime(day, form).date().isoformat())
-    if len(readings) != 1:
-        problem = f"could be {' or '.join(sorted(readings))}" if readings else "is not a date"
-        raise BadInput(f'"{text}" {problem}. Write it as year-month-day, such as 2026-03-14.')
-    return readings.pop()

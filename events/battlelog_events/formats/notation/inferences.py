@@ -1,4 +1,4 @@
-"""What a typed file implies across its lines. An exported file states everything, and is left as it is."""
+"""Fills in what a typed file implies across its lines. An exported file states everything already."""
 
 from itertools import pairwise
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
 from battlelog_events.formats.notation.stems import ARTICLES, shortens
@@ -33,6 +34,13 @@ _TEST_FORMS = (
 _CLOSING = re.compile(r" ?[,)]")
 
 
+class Carried(NamedTuple):
+    """A model's or unit's weapons by their keys, unknown items included, and the ways to write those keys."""
+
+    spellings: Words[str]
+    weapons: dict[str, Weapon]
+
+
 class Lexicon:
     """The phrases that are valid in one game: its models, units and sides, and its ruleset's words.
 
@@ -61,7 +69,7 @@ class Lexicon:
         self.counters = words(vocabulary.counters, vocabulary.synonyms)
         self.objects = words(vocabulary.objects, {})
         self.phases = phases_of(vocabulary)
-        self._carried: dict[str | None, tuple[Words[str], dict[str, Weapon]]] = {}
+        self._carried: dict[str | None, Carried] = {}
         self._words: dict[tuple[str, ...], Words[str]] = {}
         self.combatants.allow(self._parts_of_names())
         self.sides.allow((n, side.name) for side in opened.sides for n in (side.player, side.gang) if n)
@@ -103,7 +111,7 @@ class Lexicon:
 
     def traits(self, bearer: str | None, uses: tuple[WeaponUse, ...]) -> list[str]:
         """The traits of the weapons used, or of all that are carried if none is named."""
-        carried = self.carried(bearer)[1]
+        carried = self.carried(bearer).weapons
         return [
             trait
             for use in uses or map(WeaponUse, carried)
@@ -112,15 +120,14 @@ class Lexicon:
             for trait in profile.traits
         ]
 
-    def carried(self, bearer: str | None) -> tuple[Words[str], dict[str, Weapon]]:
-        """Returns the spellings of a model's or unit's weapons, and the weapons, unknown items included."""
+    def carried(self, bearer: str | None) -> Carried:
         if bearer not in self._carried:
             models = [model for model in self.models.values() if bearer in (model.name, model.unit)]
             weapons = {key: weapon for model in models for key, weapon in weapons_of(model).items()}
             parts = {part.strip(): key for key in weapons for part in key.split("/")}
             loose = {key.replace("-", " "): key for key in weapons}
             loose |= {key.rstrip("*"): key for key in weapons}
-            self._carried[bearer] = Words(parts | loose | {key: key for key in weapons}), weapons
+            self._carried[bearer] = Carried(Words(parts | loose | {key: key for key in weapons}), weapons)
         return self._carried[bearer]
 
     def weapon(self, cursor: Cursor, bearer: str | None) -> WeaponUse:
@@ -133,9 +140,9 @@ class Lexicon:
         exact = cursor.text[start : cursor.position].strip()
         whole = cursor.ahead(start)
         written = whole.text_until(_END_OF_WEAPON)
-        goes_on = key is None or whole.position > cursor.position
-        use = self._short_form(written, weapons) if goes_on and not literal else None
-        if use is None and goes_on and (key is None or self.weapon_name(written)):
+        more_words = key is None or whole.position > cursor.position
+        use = self._short_form(written, weapons) if more_words and not literal else None
+        if use is None and more_words and (key is None or self.weapon_name(written)):
             use = WeaponUse(self._by_catalogue(written, names))
         if use:
             cursor.position = whole.position
@@ -151,7 +158,7 @@ class Lexicon:
 
     def with_profile(self, use: WeaponUse, bearer: str | None, written: str) -> WeaponUse | None:
         """The weapon with the one profile that these words name, if they do."""
-        weapon = self.carried(bearer)[1].get(use.weapon)
+        weapon = self.carried(bearer).weapons.get(use.weapon)
         meant = _profiles_meant(weapon, written) if weapon and not use.profile else []
         return WeaponUse(use.weapon, meant[0]) if len(meant) == 1 else None
 
@@ -203,7 +210,9 @@ def _list_goes_on(cursor: Cursor, known: Words[str]) -> bool:
 def verbs_of(vocabulary: Vocabulary) -> Words[str]:
     """Every spelling of the verbs. "tests cool" is also "cool check", "makes cool test" and so on."""
     spellings = words([*vocabulary.verbs, *vocabulary.phrases], vocabulary.synonyms).exact
-    tests = {spelling[6:]: verb for spelling, verb in spellings.items() if spelling.startswith("tests ")}
+    tests = {
+        text.removeprefix("tests "): verb for text, verb in spellings.items() if text.startswith("tests ")
+    }
     forms = {form.format(test): verb for test, verb in tests.items() for form in _TEST_FORMS}
     return Words(forms | spellings, inflected=True)
 

@@ -40,7 +40,7 @@ _NO_CHANGE = re.compile(
 )
 _THE_WEAPON = re.compile(r"(?:(?:the|gun|weapon|is|now|still|goes)\b ?)+", re.I)
 _JOINT = re.compile(rf"{AND.pattern}|(?:but|then|so|with)\b", re.I)
-_END_OF_COMMENT = re.compile(r" ?(?:[,;]|=>)| (?:and|but|with)\b")
+_END_OF_REMARK = re.compile(r" ?(?:[,;]|=>)| (?:and|but|with)\b")
 _END_OF_ITEM = re.compile(r" ?(?:[,;]|=>)")
 # Lost Wounds or a position, however they are spelt.
 _CLAIM = re.compile(rf"^(?:loo?se|lost|regain|at |(?:takes?|suffers?) (?:{_AMOUNT}) (?:w|dam))")
@@ -86,6 +86,8 @@ def _amount(text: str) -> int:
 
 
 class _Reader:
+    """Reads one outcome at a time. `subject` is whom an outcome that names nobody is about."""
+
     def __init__(
         self,
         cursor: Cursor,
@@ -117,10 +119,10 @@ class _Reader:
         cursor.position = start
         if cursor.match(_MISS):
             return [ev.Missed()]
-        if not named and self._remark(starts_with_a_thing=True):
+        if not named and self._remark_on_a_thing(starts_with_a_thing=True):
             return []
         # A fighter called Bolt must not hide a bolt pistol.
-        armed = actor in lexicon.models and (cursor.sees(lexicon.carried(actor)[0]) or not named)
+        armed = actor in lexicon.models and (cursor.sees(lexicon.carried(actor).spellings) or not named)
         if armed and (outcome := self._of_weapon(actor or "", required=False)):
             return [outcome]
         if self._no_change(self.subject):
@@ -129,38 +131,31 @@ class _Reader:
             return found
         if not named:
             cursor.position = start
-            if self._remark(starts_with_a_thing=False) or self._comment(start):
+            if self._remark_on_a_thing(starts_with_a_thing=False) or self._remark_in_passing(start):
                 return []
-            starts = [
-                *lexicon.combatants.spellings,
-                *lexicon.sides.spellings,
-                *lexicon.carried(actor)[1],
-                "miss",
-            ]
-            cursor.fail("an outcome", starts)
+            names = [*lexicon.combatants.spellings, *lexicon.sides.spellings]
+            cursor.fail("an outcome", [*names, *lexicon.carried(actor).weapons, "miss"])
         (name, _), end = named[0]
         cursor.advance(end)
-        if self._comment(start):
+        if self._remark_in_passing(start):
             return []
         vocabulary = lexicon.vocabulary
         cursor.match(_LINK)
         known = [*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters, *_FORMS]
         return cursor.fail(f"what became of {name}", known)
 
-    def _comment(self, start_of_item: int) -> bool:
+    def _remark_in_passing(self, start_of_item: int) -> bool:
         """Takes as a remark lower-case words in which no outcome, or slip of one, appears."""
         lexicon, vocabulary, after = self.lexicon, self.lexicon.vocabulary, self.cursor.ahead()
-        text = after.text_until(_END_OF_COMMENT)
+        text = after.text_until(_END_OF_REMARK)
         if self.remarks is None or not self.after_dice or not text.islower() or _CLAIM.search(text):
             return False
         states = (*vocabulary.statuses, *vocabulary.conditions, *vocabulary.counters)
         known = lexicon.words(*states, *vocabulary.weapon_conditions)
         if any(shortens(text, status) or slip_of(text, [status[:-2]]) for status in vocabulary.statuses):
             return False
-        parts, spellings = (
-            text.split(),
-            [*states, "miss", "missed", *(s for s in known.spellings if len(s) > 4)],
-        )
+        parts = text.split()
+        spellings = [*states, "miss", "missed", *(each for each in known.spellings if len(each) > 4)]
         for start in range(len(parts)):
             phrases = (" ".join(parts[start : start + count]) for count in (1, 2, 3))
             if any(known.get(p) or slip_of(p, spellings) for p in phrases):
@@ -169,14 +164,14 @@ class _Reader:
         self.cursor.position = after.position
         return True
 
-    def _remark(self, *, starts_with_a_thing: bool) -> bool:
+    def _remark_on_a_thing(self, *, starts_with_a_thing: bool) -> bool:
         """Takes `door destroyed`, or any words on an action about a thing that are no mistyped name."""
         cursor, lexicon, action = self.cursor, self.lexicon, self.action
         about_a_thing = action.object or any(map(lexicon.objects.get, action.verb.split()))
         if self.remarks is None or action.target or not about_a_thing or not cursor.rest:
             return False
         if starts_with_a_thing and (
-            not cursor.sees(lexicon.objects) or cursor.sees(lexicon.carried(action.actor)[0])
+            not cursor.sees(lexicon.objects) or cursor.sees(lexicon.carried(action.actor).spellings)
         ):
             return False
         if slip_of(cursor.rest.split()[0], lexicon.combatants.spellings):
@@ -207,7 +202,7 @@ class _Reader:
             if linked and not cursor.match(_LINK):
                 break
             after_link = cursor.position
-            for read in (self._of_model, self._total, self._condition, self._casualties):
+            for read in (self._of_model, self._counter, self._condition, self._casualties):
                 cursor.position = after_link
                 if outcome := read(name, scope):
                     return [outcome]
@@ -246,7 +241,7 @@ class _Reader:
             return ev.StatusChanged(name, status)
         return self._of_weapon(name, required=False) if self._weapon_is_next(name) else None
 
-    def _total(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
+    def _counter(self, name: str, scope: ev.Scope) -> ev.Outcome | None:
         cursor = self.cursor
         count = cursor.match(_COUNT)
         if not (counter := cursor.find(self.lexicon.counters)):
@@ -280,7 +275,7 @@ class _Reader:
     def _weapon_is_next(self, bearer: str) -> bool:
         conditions = self._spellings(self.lexicon.vocabulary.weapon_conditions)
         own = bearer == self.action.actor and self.cursor.sees(conditions)
-        return own or self.cursor.sees(self.lexicon.carried(bearer)[0])
+        return own or self.cursor.sees(self.lexicon.carried(bearer).spellings)
 
     def _of_weapon(self, bearer: str, *, required: bool) -> ev.Outcome | None:
         cursor, lexicon = self.cursor, self.lexicon
@@ -297,7 +292,7 @@ class _Reader:
             spellings = "|".join(map(re.escape, self._spellings(conditions).spellings))
             item = "".join(split(cursor.rest, ",")[:1])
             ending = re.search(rf" (?:is )?(?:not )?(?:{spellings})\b", item, re.I) if conditions else None
-            if not ending and not required and not cursor.sees(lexicon.carried(bearer)[0]):
+            if not ending and not required and not cursor.sees(lexicon.carried(bearer).spellings):
                 return None
             named = Cursor(cursor.rest[: ending.start()] if ending else cursor.rest)
             use = lexicon.weapon(named, bearer)

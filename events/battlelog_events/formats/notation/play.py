@@ -13,13 +13,14 @@ from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.outcomes import outcomes
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_events.formats.notation.scanner import Cursor, Words, words
-from battlelog_schemas import events as ev, limits
+from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
 from battlelog_schemas.vocabulary import ARRIVES, CONCEDES, DOES, POSITIONS, SCORES
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
-_ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})[:.]?$", re.I)
+_LIST_MARK = re.compile(r"(?:[-*•]|\d{1,3}[.)]|(?:and )?then,?)(?= \S)", re.I)
+_ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})(?: begins| starts)?[:.]?$", re.I)
 _TURN = re.compile(r"(?:'s? )?turn[:.]?", re.I)
 _TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
 _FURTHER = re.compile(r"(?:and then|and|then|\+) ?(?:another )?(?=\d)", re.I)
@@ -69,6 +70,8 @@ class PlayReader:
         if cursor.accept("instead:"):
             self._correction(self.one_line(number, cursor))
             return
+        if not cursor.sees(self.lexicon.combatants) and not cursor.sees(self.lexicon.sides):
+            cursor.match(_LIST_MARK)
         tag = cursor.match(_TAG)
         for line in self._lines(number, cursor):
             self._append(line, tag)
@@ -130,7 +133,7 @@ class PlayReader:
         while (
             isinstance(last := lines[-1].marker, ev.Declared)
             and last.actor
-            and action_parts.goes_on(cursor, lexicon)
+            and action_parts.second_action_follows(cursor, lexicon)
         ):
             lines.append(self._action(number, cursor, last.actor, last.target))
         action = last if isinstance(last, ev.Declared) else None
@@ -161,14 +164,13 @@ class PlayReader:
         form = lexicon.vocabulary.verbs.get(verb or "")
         if form and (form.actor == "side") == (name in lexicon.side_of):
             return None
-        cause = self._cause(name, has_a_verb=bool(form))
+        cause = self._action_that_caused(name, has_a_verb=bool(form))
         if cause is None and verb is None:
             return None
         line = cause or Line(number, ev.Declared(verb or "", name))
         rolled = check.rolls(lexicon)
         line.rolls = [*line.rolls, *(replace(r, about=r.about or name) if cause else r for r in rolled)]
-        if len(line.rolls) > limits.DICE_IN_AN_ACTION:
-            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
+        rolls.check_count(line.rolls)
         line.written = [*line.written, *check.written]
         self._add_outcomes(line, check.dice, ev.Declared(DOES, name))
         check.dice.accept(".")
@@ -183,13 +185,13 @@ class PlayReader:
         is_plain = f"tests {check.purpose}: {check.purpose} " in check.dice.text
         if is_plain or test is None or test.role != "flight":
             return False
-        cause = self._cause(check.subject, has_a_verb=True)
+        cause = self._action_that_caused(check.subject, has_a_verb=True)
         if not cause or not self.marks_phases or not isinstance(attack := cause.marker, ev.Declared):
             return False
         injures = any(lexicon.vocabulary.purposes[roll.purpose].role == "injury" for roll in cause.rolls)
         return injures and lexicon.side_of[attack.actor] != lexicon.side_of[check.subject]
 
-    def _cause(self, name: str, *, has_a_verb: bool) -> Line | None:
+    def _action_that_caused(self, name: str, *, has_a_verb: bool) -> Line | None:
         """The action that a model's check belongs to. A friend may have run for cover since."""
         side_of = self.lexicon.side_of
         roles = ("attack", "finish") if has_a_verb else ("attack", "finish", "aftermath")
@@ -214,9 +216,8 @@ class PlayReader:
         cursor.find(self.lexicon.combatants)
         says_more = "->" in cursor.rest or any(map(str.isdigit, cursor.rest.partition(":")[2]))
         is_action = cursor.sees(self.lexicon.verbs) and not cursor.rest.lower().endswith(("phase", "phase:"))
-        return cursor.rest.lower().startswith(self.lexicon.vocabulary.headings) and not (
-            says_more or is_action
-        )
+        starts_as_one = cursor.rest.lower().startswith(self.lexicon.vocabulary.headings)
+        return starts_as_one and not says_more and not is_action
 
     def _for_each_actor(self, number: int, cursor: Cursor) -> list[Line]:
         """Reads `Zeke and Levi arrive` as a step for each."""
@@ -273,8 +274,7 @@ class PlayReader:
         above.rolls, above.choices = [*above.rolls, *rolled], [*above.choices, *chosen]
         self._add_outcomes(above, cursor, above.marker)
         cursor.finish()
-        if len(above.rolls) > limits.DICE_IN_AN_ACTION:
-            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
+        rolls.check_count(above.rolls)
         return True
 
     def _outcomes_alone(self, number: int, cursor: Cursor) -> list[Line] | None:
@@ -293,17 +293,14 @@ class PlayReader:
             if continued:
                 raise
             return None
-        if (
-            above
-            and action
-            and (continued or subject in (action.actor, action.target, *(r.about for r in above.rolls)))
-        ):
+        involved = (action.actor, action.target, *(r.about for r in above.rolls)) if above and action else ()
+        if above and (continued or subject in involved):
             above.written = [*above.written, *(each for each in written if each not in above.written)]
             return []
         if subject in lexicon.side_of:
-            words = cursor.ahead()
-            words.find(lexicon.combatants)
-            return [Line(number, ev.Declared(DOES, subject, object=words.rest), written=written)]
+            after_name = cursor.ahead()
+            after_name.find(lexicon.combatants)
+            return [Line(number, ev.Declared(DOES, subject, object=after_name.rest), written=written)]
         return [
             Line(number, ev.EffectDeclared(cursor.rest, (subject or "",), lasts="action"), written=written)
         ]

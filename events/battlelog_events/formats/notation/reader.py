@@ -169,16 +169,14 @@ def _starts_play(line: str, header: HeaderReader, verbs: Words[str]) -> bool:
     cursor = Cursor(line)
     if _PLAY_KEYWORD.match(line) and not re.match(r"\w+ \(", line):
         return True
-    if cursor.find(words([*roll_offs(vocabulary), *vocabulary.headings])) or cursor.find(
-        phases_of(vocabulary)
-    ):
+    openers = words([*roll_offs(vocabulary), *vocabulary.headings])
+    if cursor.find(openers) or cursor.find(phases_of(vocabulary)):
         return not cursor.peek("(")
     named = bool(cursor.find(header.names))
     if "(" not in line:
         # The actor may go by one word of its name.
-        return (
-            bool(cursor.rest) if named else bool(header.sides) and Cursor(line.partition(" ")[2]).sees(verbs)
-        )
+        verb_is_second = bool(header.sides) and Cursor(line.partition(" ")[2]).sees(verbs)
+        return bool(cursor.rest) if named else verb_is_second
     # The bracket is a fighter's type, unless it follows a weapon.
     before = line.partition("(")[0].lower().split()
     if len(before) < 3 or not (named or any(verbs.get(word) for word in before[1:-1])):

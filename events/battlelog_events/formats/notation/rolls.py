@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
+from battlelog_events.formats.notation.stems import ARTICLES, stems
 from battlelog_events.formats.notation.typos import hint
 from battlelog_schemas import events as ev, limits
 from battlelog_schemas.errors import BadInput
@@ -16,13 +17,21 @@ _NUMBER = re.compile(r"(?:\d+|\?)(?![\w\"])")
 _AGAIN = r"(?:re-?roll(?:ed|s)?|parried|parry)(?: to)?"
 _REROLLED = re.compile(rf">|{_AGAIN}\b(?= [\w?])|\({_AGAIN}(?= [\w+]+\))", re.I)
 _REMARK = re.compile(
-    r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:inch(?:es)?|pass(?:ed|es)?|fail(?:ed|s)?|and)\b", re.I
+    r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:inch(?:es)?|(?:and )?(?:pass(?:ed|es)?|fail(?:ed|s)?))\b",
+    re.I,
 )
 _TO = re.compile(r"(?:to|rolls?)\b", re.I)
-_ROLL_WORD = re.compile(r"(?:roll|check|test|dice|die)s?\b", re.I)
+_ROLLED_A = re.compile(r"(?:roll(?:s|ed)? )?(?:an? )?(?=[\d?])", re.I)
+_BEFORE_PURPOSE = re.compile(
+    rf"(?:(?:to|for|(?:roll|fail)(?:s|ed)?|passe[sd]|makes?|made|{'|'.join(ARTICLES)})\b ?)+", re.I
+)
+# "on" is left out, and so is the plus of "4+ to hit": both give the number needed, and not the die.
+_BEFORE_DICE = re.compile(r"(?:(?:(?:roll|check|test|dice|die)s?|rolled|with|of|was|an?)\b ?)+|=", re.I)
+_DIE = r"(?:\d{1,3}|\?)"
+_DICE_FIRST = re.compile(rf"({_DIE}(?:(?: ?[+>] ?|, | | and ){_DIE}){{0,99}}) (?:to|for)(?: the)? ", re.I)
 _NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
-_VERSUS = re.compile(r"vs?\b\.?(?= )", re.I)
+_NEXT_ROLL = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]|(?:vs?\b\.?|\.)(?= \w| \")", re.I)
 _EQUALS = re.compile(" ?=")
 _SCATTER, _DISTANCE = "scatter", "distance"
 
@@ -30,7 +39,15 @@ _SCATTER, _DISTANCE = "scatter", "distance"
 def start_here(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Whether a roll comes next, which lets a line leave out its colon."""
     after = cursor.ahead()
+    # Only a comma tells `, 4 to hit` from the distance of `moves 4 to fall back`.
+    if cursor.text[: cursor.position].endswith(", ") and _dice_first(cursor.ahead(), lexicon):
+        return True
     return bool((purpose := after.find(lexicon.purposes)) and face_is_next(after, lexicon, purpose))
+
+
+def check_count(rolled: list[ev.Rolled]) -> None:
+    if len(rolled) > limits.DICE_IN_AN_ACTION:
+        raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
 
 
 def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[ev.Rolled], list[ev.Chose]]:
@@ -51,17 +68,49 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
             rolled += _rolls(cursor, lexicon, declared.verb, side)
         elif again := _reroll_word(cursor, lexicon):
             _reroll(rolled, _rolls(cursor, lexicon, again, None))
+        elif dice := _dice_first(cursor, lexicon):
+            if purpose and rolled and re.search(",|and", dice):
+                raise BadInput(f'some of "{dice}" could be more {purpose} dice. Put each purpose first.')
+            name, whose = (
+                cursor.expect(lexicon.purposes, "what a roll is for"),
+                cursor.find(lexicon.combatants),
+            )
+            faces = Cursor(dice.replace(",", ""))
+            rolled += _rolls(faces, lexicon, name, whose)
+            faces.finish()
+            cursor.match(_REMARK)
+            purpose = None
         elif purpose and _is_distance(cursor, lexicon, purpose):
             rolled += _rolls(cursor, lexicon, _DISTANCE, about)
         elif not _skip_absent(cursor, lexicon):
+            if not _names_someone(cursor, lexicon):
+                cursor.match(_ROLLED_A)
             if not purpose or cursor.sees(lexicon.purposes) or not face_is_next(cursor, lexicon, purpose):
                 purpose, about = _purpose_and_subject(cursor, lexicon)
+                purpose = purpose if rolled else _as_first_roll(purpose, declared, lexicon)
             rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
-        if len(rolled) > limits.DICE_IN_AN_ACTION:
-            raise BadInput(f"an action may have at most {limits.DICE_IN_AN_ACTION:,} rolls.")
-        if not cursor.accept(",") and not cursor.accept(";") and not cursor.match(_VERSUS):
+        check_count(rolled)
+        if not cursor.match(_NEXT_ROLL):
             break
     return rolled, choices
+
+
+def _dice_first(cursor: Cursor, lexicon: Lexicon) -> str | None:
+    """Consumes the `rolled a 4 to` of `rolled a 4 to hit`, and returns the dice."""
+    after = cursor.ahead()
+    if after.match(_ROLLED_A) and (found := after.match(_DICE_FIRST)) and after.sees(lexicon.purposes):
+        cursor.position = after.position
+        return found[1]
+    return None
+
+
+def _as_first_roll(purpose: str, declared: ev.Declared, lexicon: Lexicon) -> str:
+    """An attack that begins `hits 4` means its hit roll, even in rules that have a roll called "hits"."""
+    vocabulary = lexicon.vocabulary
+    hit_rolls = (name for name, each in vocabulary.purposes.items() if each.role == "hit")
+    if vocabulary.purposes[purpose].role or vocabulary.verbs[declared.verb].role != "attack":
+        return purpose
+    return next((name for name in hit_rolls if stems(name) == stems(purpose)), purpose)
 
 
 def _implied_purpose(declared: ev.Declared, lexicon: Lexicon) -> str | None:
@@ -108,10 +157,11 @@ def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | N
     if not cursor.sees(lexicon.purposes):
         about = cursor.find(lexicon.combatants)
         cursor.accept("'s")
-        cursor.match(_TO)
-    purpose = cursor.expect(lexicon.purposes, "what a roll is for")
-    if not face_is_next(cursor, lexicon, purpose):
-        cursor.match(_ROLL_WORD)
+    if not cursor.sees(lexicon.purposes):
+        cursor.match(_BEFORE_PURPOSE)
+    purpose = cursor.expect(lexicon.purposes, 'what a roll is for, or "->" and the outcome')
+    if not face_is_next(cursor, lexicon, purpose) and not _names_someone(cursor, lexicon):
+        cursor.match(_BEFORE_DICE)
     cursor.accept(":")
     if about or face_is_next(cursor, lexicon, purpose):
         return purpose, about
@@ -120,6 +170,10 @@ def _purpose_and_subject(cursor: Cursor, lexicon: Lexicon) -> tuple[str, str | N
             cursor.advance(end)
             return purpose, name
     return purpose, None
+
+
+def _names_someone(cursor: Cursor, lexicon: Lexicon) -> bool:
+    return cursor.sees(lexicon.combatants) or cursor.sees(lexicon.sides)
 
 
 def _is_distance(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
@@ -142,7 +196,7 @@ def face_is_next(cursor: Cursor, lexicon: Lexicon, name: str) -> bool:
 def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> list[ev.Rolled]:
     purpose = lexicon.vocabulary.purposes[name]
     written: list[tuple[tuple[ev.Face, ...], tuple[ev.Face, ...]]] = []
-    while _FACE.match(cursor.text, cursor.position) and not cursor.ahead().match(_VERSUS):
+    while _FACE.match(cursor.text, cursor.position) and not cursor.ahead().match(_NEXT_ROLL):
         if _is_distance(cursor, lexicon, name):
             # `scatter arrow 4"` is two dice.
             arrows = [ev.Rolled(name, faces, about, first) for first, faces in written]
@@ -157,6 +211,7 @@ def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> li
         written.append((first, faces))
         while cursor.match(_REMARK):
             pass
+        _skip_and(cursor, lexicon, name)
     if not written:
         cursor.fail(f"the {name} dice, or ? for one that was not noted")
     singles = [faces[0] for first, faces in written if not first and len(faces) == 1]
@@ -165,9 +220,17 @@ def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> li
         written = [((), tuple(singles))]
     rolled = []
     for first, faces in written:
-        (first, first_total), (faces, total) = _checked(first, name, purpose), _checked(faces, name, purpose)
+        first, first_total = _faces_or_total(first, name, purpose)
+        faces, total = _faces_or_total(faces, name, purpose)
         rolled.append(ev.Rolled(name, faces, about, first, total, first_total))
     return rolled
+
+
+def _skip_and(cursor: Cursor, lexicon: Lexicon, name: str) -> None:
+    """Consumes the `and` of `hit 4 and 5`, but not one that leads to another purpose."""
+    after = cursor.ahead()
+    if after.accept("and") and face_is_next(after, lexicon, name) and not _dice_first(after.ahead(), lexicon):
+        cursor.position = after.position
 
 
 def _dice(cursor: Cursor, lexicon: Lexicon, name: str) -> tuple[ev.Face, ...]:
@@ -193,7 +256,7 @@ def _face(cursor: Cursor, lexicon: Lexicon, name: str) -> ev.Face:
     raise BadInput(_no_such_face(text, name, purpose) + hint(text, known))
 
 
-def _checked(
+def _faces_or_total(
     faces: tuple[ev.Face, ...], name: str, purpose: Purpose
 ) -> tuple[tuple[ev.Face, ...], int | None]:
     """Returns a roll's faces, and its total if that is all that was written."""

@@ -16,9 +16,8 @@ T = TypeVar("T")
 # A quote after a digit or a letter is an inch mark, and cannot open a string. A quote before a letter
 # cannot close one, so that a stray quote in one nickname does not pair up with the next nickname's.
 QUOTED = r'(?<![\w"\\])"(?:[^"\\]|\\.)*"(?!\w)'
-NUMBER = r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)"
 _QUOTED = re.compile(QUOTED)
-_NUMBER = re.compile(NUMBER)
+_NUMBER = re.compile(r"[-+]?(?:\d{1,5}(?:\.\d{1,20})?|\.\d{1,20})(?!\d)")
 _INCHES = re.compile(
     r"(\d{1,4}(?:[.,]\d{1,20})?|\.\d{1,20})? ?(½)? ?(?:\"|''|inch(?:es)?\b|in\b|y(?:ar)?ds?\b|(?![\w.]))",
     re.I,
@@ -112,9 +111,9 @@ class Words(Generic[T]):
 
 
 def words(phrases: Iterable[str], synonyms: Mapping[str, str] | None = None) -> Words[str]:
-    """Names as they are spelt or, given `synonyms`, words in any inflection. A synonym may have its own."""
+    """Recognises names as they are spelt or, if `synonyms` is given, words in any inflection."""
     known = {phrase: phrase for phrase in phrases}
-    for _ in range(2):
+    for _ in range(2):  # A synonym may have synonyms of its own.
         known |= {
             other: known[word]
             for other, word in (synonyms or {}).items()

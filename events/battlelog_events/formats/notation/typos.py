@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import starmap
 
 from battlelog_events.formats.text import fold
 
@@ -33,19 +34,21 @@ def slip_of(written: str, known: Iterable[str]) -> str | None:
     from rapidfuzz.distance import OSA
 
     wanted = fold(written[:200])
-    slips = [
-        (distance, phrase)
-        for phrase in known
-        if (distance := OSA.distance(wanted, fold(phrase).rstrip(":"), score_cutoff=2))
-        <= 1 + (len(wanted) > 7)
-        and all(OSA.distance(*pair) <= 1 + (len(pair[0]) > 7) for pair in _word_pairs(wanted, fold(phrase)))
-        and (wanted[:1] == fold(phrase)[:1] or sorted(wanted) == sorted(fold(phrase)))
-    ]
+
+    def is_close(typed: str, meant: str) -> bool:
+        return OSA.distance(typed, meant, score_cutoff=2) <= (2 if len(typed) > 7 else 1)
+
+    slips = []
+    for phrase in known:
+        meant = fold(phrase).rstrip(":")
+        starts_alike = wanted[:1] == meant[:1] or sorted(wanted) == sorted(meant)
+        if starts_alike and is_close(wanted, meant) and all(starmap(is_close, _word_pairs(wanted, meant))):
+            slips.append((OSA.distance(wanted, meant), phrase))
     return min(slips)[1] if slips and len(wanted) > 1 else None
 
 
 def _word_pairs(one: str, other: str) -> Iterable[tuple[str, str]]:
-    words, others = one.split(), other.rstrip(":").split()
+    words, others = one.split(), other.split()
     return zip(words, others, strict=True) if len(words) == len(others) else ()
 
 
@@ -55,8 +58,9 @@ def hint(found: str, choices: Iterable[str]) -> str:
     for count in (4, 3, 2, 1):
         if meant := slip_of(" ".join(found.split()[:count]), known):
             return f' Did you mean "{meant}"?'
-    if partly := [each for each in known if fold(each).split()[1:] == fold(found).split()[-1:] != []]:
-        return f" Write one of: {', '.join(partly[:_LISTED])}."
+    last_word = fold(found).split()[-1:]
+    if last_word and (same_ending := [each for each in known if fold(each).split()[1:] == last_word]):
+        return f" Write one of: {', '.join(same_ending[:_LISTED])}."
     return f" The choices are: {', '.join(known)}." if 0 < len(known) <= _LISTED else ""
 
 

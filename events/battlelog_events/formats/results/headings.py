@@ -37,7 +37,10 @@ def _seat_spellings(seat: int) -> dict[str, list[str]]:
 SPELLINGS = {name: forms for seat in range(len(SEATS)) for name, forms in _seat_spellings(seat).items()}
 SPELLINGS["opponent"] += ["vs", "versus", "against"]
 SPELLINGS |= {
-    "result": ["outcome", "w/l/d", "w/d/l", "w/l", "win/loss", "win/loss/draw", "win/draw/loss", "res"],
+    "result": [
+        *("outcome", "w/l/d", "w/d/l", "w/l", "win/loss", "win/loss/draw", "win/draw/loss", "res"),
+        *("player result", "player 1 result", "p1 result", "game result", "match result", "results"),
+    ],
     "winner": ["winners", "won by", "victor"],
     "loser": [],
     "round": ["rnd", "rd", "round no", "round number", "round num", "swiss round"],
@@ -49,5 +52,3 @@ SPELLINGS |= {
     "first_priority": ["priority", "first turn", "went first", "first player"],
     "origin": [],
 }
-SPELLINGS["result"] += ["player result", "player 1 result", "p1 result"]
-SPELLINGS["result"] += ["game result", "match result", "results"]

@@ -8,6 +8,7 @@ from collections import Counter
 import msgspec
 from msgspec import Struct
 
+from battlelog_events.formats.dates import iso_date
 from battlelog_events.formats.decoding import check_size, decode
 from battlelog_events.formats.results import cells
 from battlelog_events.formats.results.rows import Entrant, ResultRow
@@ -112,8 +113,9 @@ def _game(battle: _Battle, entrants: dict[str, Entrant], campaign: str, place: s
     if isinstance(listed, str):
         listed = msgspec.json.decode(listed, type=list[_Participant])
     won = battle.winners or ([battle.winner] if battle.winner else [])
-    named = {gang.id: gang.name for gang in (battle.attacker, battle.defender, *won) if gang}
-    named |= {gang.id: gang.name for gang in (battle.attacker, battle.defender) if gang and gang.name}
+    named: dict[str, str | None] = {}
+    for each in filter(None, (battle.attacker, battle.defender, *won)):
+        named[each.id] = named.get(each.id) or each.name
     gangs = list(dict.fromkeys([*(each.gang_id for each in listed if each.gang_id), *named]))
     winners = {each.gang_id for each in listed if each.is_winner} or {gang.id for gang in won}
     # A gang that has left the campaign is known by its name at most.
@@ -129,7 +131,7 @@ def _game(battle: _Battle, entrants: dict[str, Entrant], campaign: str, place: s
         seated,
         Result(tuple(seat for seat, gang in enumerate(gangs) if gang in winners)),
         event=cells.clean_name(campaign),
-        date=cells.iso_date(battle.created_at),
+        date=iso_date(battle.created_at),
         scenario=cells.clean_name(battle.scenario_name or battle.scenario or "") or None,
         place=place,
     )

@@ -6,8 +6,7 @@ from typing import get_args
 
 import msgspec
 
-from battlelog_events.formats import text
-from battlelog_events.formats.decoding import decode
+from battlelog_events.formats.decoding import decode_toml
 from battlelog_events.formats.spreadsheets import heading_key
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament_pack import TIE_BREAK_NAMES, Format, Margin, Pack, Points
@@ -18,23 +17,15 @@ _FORMATS = {heading_key(name): name for name in get_args(Format)}
 
 
 def read_pack(data: bytes, source: str) -> Pack:
-    content = decode(data, source)
+    content = decode_toml(data, source)
     if not content.strip():
         raise BadInput("is empty", source)
     try:
-        return pack_from_fields(_toml(content))
+        return pack_from_fields(tomllib.loads(content))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"is not a valid TOML pack: {error}", source) from error
     except BadInput as error:
         raise error.at(source) from error
-
-
-def _toml(content: str) -> dict[str, object]:
-    try:
-        return tomllib.loads(content)
-    except (ValueError, RecursionError) as error:
-        retyped = "\n".join(text.plain(line) for line in content.split("\n") if not line.startswith("```"))
-        if retyped != content:
-            return _toml(retyped)
-        raise BadInput(f"is not a valid TOML pack: {error}") from error
 
 
 def pack_from_fields(fields: dict[str, object]) -> Pack:

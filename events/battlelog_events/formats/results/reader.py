@@ -7,11 +7,12 @@ from itertools import combinations
 
 from battlelog_events.formats import spreadsheets
 from battlelog_events.formats.csv_export import unescape_formula
+from battlelog_events.formats.dates import DateColumn, DateOrder
 from battlelog_events.formats.decoding import encoding_notices
 from battlelog_events.formats.results import cells, stages
 from battlelog_events.formats.results.headings import SEATS, SPELLINGS, column
 from battlelog_events.formats.results.rows import Entrant, ResultRow, winning_seats
-from battlelog_events.formats.text import fold
+from battlelog_events.formats.text import fold, is_blank, keyword
 from battlelog_schemas.errors import BadInput, did_you_mean
 from battlelog_schemas.tournament import LAST_ROUND, NO_ROUND, Ending, Result
 
@@ -39,17 +40,17 @@ _WORDS = {
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in (meaning, *words)}
 _NO_WINNER: dict[str, Ending] = {"void": "void", "unfinished": "unfinished", "double loss": "double loss"}
-_CUT = re.compile(r"cut|top|elim|final|knock|play-?off")
+_CUT = re.compile(r"\b(?:cut|top|elim|knock|play[ -]?off)|final")
 _ROUND_WORD = re.compile(r"^(swiss )?(round|rnd|rd|r|game|g)[ .#]*(?=\d)")
 _SCORE_LINE = re.compile(r"(\d+(?:[.,]5)?) ?[-:] ?(\d+(?:[.,]5)?)")
 _COPY_OF = re.compile(r"copy of (.+)|(.+?)(?: \(\d+\)|[ _-]+copy)")
-_NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average|`+.*")
+_NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average")
 
 Values = dict[str, str]
 
 
 def read_results(
-    data: bytes, source: str, order: cells.DateOrder | None = None
+    data: bytes, source: str, order: DateOrder | None = None
 ) -> tuple[list[ResultRow], list[str]]:
     """Returns the games, and notices about the rows and columns that were left out."""
     found = spreadsheets.read_rows(data, source, MAX_ROWS)
@@ -62,10 +63,8 @@ def read_results(
     for table in tables:
         _check_header(table, source)
         _check_widths(table, source, notices)
-        used = table.columns.values()
-        if unused := [
-            f'"{cell[:40]}"' for at, cell in enumerate(table.header.cells) if cell and at not in used
-        ]:
+        used, headings = table.columns.values(), enumerate(table.header.cells)
+        if unused := [f'"{cell[:40]}"' for at, cell in headings if cell and at not in used]:
             notices.append(f"These columns were not understood, and were left out: {', '.join(unused[:20])}.")
         games += _games(_game_rows(table, notices, several_sheets=len(tables) > 1), source, order)
     if not games:
@@ -190,8 +189,8 @@ def _fill_down(rows: dict[str, Values], notices: list[str]) -> None:
             notices.append(f'Empty cells under "{name}" were read as the one above them.')
 
 
-def _games(rows: dict[str, Values], source: str, order: cells.DateOrder | None) -> Iterator[ResultRow]:
-    dates = cells.DateColumn((values.get("date", "") for values in rows.values()), order)
+def _games(rows: dict[str, Values], source: str, order: DateOrder | None) -> Iterator[ResultRow]:
+    dates = DateColumn((values.get("date", "") for values in rows.values()), order)
     in_rounds = {values.get("event") for values in rows.values() if values.get("round")}
     for place, values in rows.items():
         try:
@@ -207,7 +206,7 @@ def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
     if "player" not in values or "opponent" not in values:
         values |= {"player": values["winner"], "opponent": values["loser"], "winner": ""}
         values["result"] = values.get("result") or ("win" if values["opponent"] else "bye")
-    scored = _SCORE_LINE.fullmatch(cells.keyword(values.get("result", "")))
+    scored = _SCORE_LINE.fullmatch(keyword(values.get("result", "")))
     if scored and "score" not in values and "opponent_score" not in values:
         values |= {"score": scored[1], "opponent_score": scored[2], "result": ""}
     return values
@@ -215,22 +214,22 @@ def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
 
 def _from_sheet_name(name: str) -> Values:
     """Takes a sheet's name as the round or the event of its games."""
-    is_round = _ROUND_WORD.match(cells.keyword(name)) or stages.stage_of_round(name)
+    is_round = _ROUND_WORD.match(keyword(name)) or stages.stage_of_round(name)
     return {"round": name} if is_round else {"event": name}
 
 
 def _is_a_game(row: spreadsheets.Row, values: Values) -> bool:
     """Whether a row is a game, and not a heading between rounds, a total or a row of units."""
-    if _MEANING.get(cells.keyword(values.get("result", ""))):
+    if _MEANING.get(keyword(values.get("result", ""))):
         return True
-    if all(re.fullmatch(r"[(\[].*[)\]]|-*", cell) for cell in row.cells):
+    if row.is_units:
         return False
-    if not values["opponent"] and any(_NOT_A_GAME.fullmatch(cells.keyword(cell)) for cell in row.cells):
+    if not values["opponent"] and any(_NOT_A_GAME.fullmatch(keyword(cell)) for cell in row.cells):
         return False
     return sum(map(bool, row.cells)) > 1 and bool(values["player"] or values["opponent"])
 
 
-def _game(values: Values, dates: cells.DateColumn, place: str) -> ResultRow:
+def _game(values: Values, dates: DateColumn, place: str) -> ResultRow:
     seats = [seat for seat, name in enumerate(SEATS) if not cells.is_nobody(values.get(name, ""))]
     entrants = tuple(_entrant(values, seat) for seat in seats)
     if len({fold(entrant.name) for entrant in entrants}) < len(entrants):
@@ -241,13 +240,13 @@ def _game(values: Values, dates: cells.DateColumn, place: str) -> ResultRow:
         entrants,
         _result(values, seats, entrants) if len(entrants) > 1 else _bye(values, seats),
         NO_ROUND if named_round else _round(values.get("round", "")),
-        cut=bool(stage or _CUT.search(cells.keyword(values.get("stage", "")))),
+        cut=bool(stage or _CUT.search(keyword(values.get("stage", "")))),
         stage=stage,
         event=_name(values, "event"),
         date=dates.read(values.get("date", "")),
         rules=_name(values, "rules"),
         scenario=_name(values, "scenario"),
-        simulated=cells.keyword(values.get("origin", "")) == "simulated",
+        simulated=keyword(values.get("origin", "")) == "simulated",
         place=place,
     )
 
@@ -263,13 +262,13 @@ def _entrant(values: Values, seat: int) -> Entrant:
 
 
 def _says_bye(values: Values) -> bool:
-    words = [cells.keyword(values.get(name, "")) for name in ("player", "opponent", "result", "winner")]
+    words = [keyword(values.get(name, "")) for name in ("player", "opponent", "result", "winner")]
     return _MEANING.get(words[2]) == "bye" or any(word.strip("()*-[] ") == "bye" for word in words)
 
 
 def _bye(values: Values, seats: list[int]) -> Result | None:
     """Checks that a row with one player is a bye, and returns its score if it has one."""
-    no_result_column = "result" not in values and cells.is_blank(values.get("opponent_score", ""))
+    no_result_column = "result" not in values and is_blank(values.get("opponent_score", ""))
     if not seats or not (_says_bye(values) or (no_result_column and seats == [0])):
         missing = "opponent" if seats == [0] else "player"
         raise BadInput(f'the {missing} is missing. For a bye, write "bye" as the result.')
@@ -278,7 +277,7 @@ def _bye(values: Values, seats: list[int]) -> Result | None:
 
 
 def _round(cell: str) -> int:
-    number = cells.whole_number(_ROUND_WORD.sub("", cells.keyword(cell)), "round")
+    number = cells.whole_number(_ROUND_WORD.sub("", keyword(cell)), "round")
     if cell and (number is None or number > LAST_ROUND):
         raise BadInput(f'the round "{cell}" is not a number up to {LAST_ROUND:,}')
     return NO_ROUND if number is None else number
@@ -305,7 +304,7 @@ def _winners_and_ending(
 ) -> tuple[tuple[int, ...], Ending] | None:
     written, winner = values.get("result", ""), values.get("winner", "")
     word = _meaning(written, names)
-    named = _named_winners(winner if not cells.is_blank(winner) else written if word is None else "", names)
+    named = _named_winners(winner if not is_blank(winner) else written if word is None else "", names)
     if word is None and named is None:
         word = _meaning(winner, names)
     if word == "bye":
@@ -315,7 +314,7 @@ def _winners_and_ending(
     ending: Ending = "finished"
     if word and word.endswith(" by forfeit"):
         # A bare "forfeit" beside a named winner says only how the game ended.
-        bare = named is not None and cells.keyword(written) in ("forfeit", "ff", "walkover", "w/o")
+        bare = named is not None and keyword(written) in ("forfeit", "ff", "walkover", "w/o")
         word, ending = None if bare else word.removesuffix(" by forfeit"), "forfeit"
     if named is not None:
         if word and word != ("loss" if 0 not in named else "win" if len(named) == 1 else "shared win"):
@@ -327,10 +326,10 @@ def _winners_and_ending(
 
 
 def _meaning(cell: str, names: list[str]) -> str | None:
-    word = cells.keyword(cell)
+    word = keyword(cell)
     if word in _MEANING:
         return _MEANING[word]
-    if not cells.is_blank(cell) and _named_winners(cell, names) is None:
+    if not is_blank(cell) and _named_winners(cell, names) is None:
         raise BadInput(
             f'the result "{cell[:40]}" is neither a player of this game nor one of: {", ".join(_WORDS)}.'
             + did_you_mean(word, _WORDS)

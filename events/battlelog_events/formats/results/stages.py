@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from battlelog_events.formats.results import cells
 from battlelog_events.formats.results.rows import ResultRow
+from battlelog_events.formats.text import keyword
 from battlelog_schemas.tournament import NO_ROUND, THIRD_PLACE
 
 _STAGES = {
@@ -20,13 +20,13 @@ _BY_SIZE = re.compile(r"(?:top|last|round of) ?(\d{1,3})")
 
 
 def stage_named(cell: str) -> str | None:
-    written = cells.keyword(cell)
+    written = keyword(cell)
     return next((stage for stage, (_, forms) in _STAGES.items() if re.fullmatch(forms, written)), None)
 
 
 def stage_of_round(cell: str) -> str | None:
     """As `stage_named`. In the round's column "Top 8" is one round, where elsewhere it is the whole cut."""
-    if sized := _BY_SIZE.fullmatch(cells.keyword(cell)):
+    if sized := _BY_SIZE.fullmatch(keyword(cell)):
         named = (stage for stage, (size, _) in _STAGES.items() if size == int(sized[1]))
         return next(named, f"Top {int(sized[1])}")
     return stage_named(cell)

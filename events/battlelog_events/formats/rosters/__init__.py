@@ -3,19 +3,15 @@
 import json
 from pathlib import PurePosixPath
 
-from battlelog_events.formats import spreadsheets, zip_files
-from battlelog_events.formats.decoding import check_size, decode
+from msgspec.structs import replace
+
+from battlelog_events.formats import spreadsheets, workbooks, zip_files
+from battlelog_events.formats.decoding import check_size, decode, encoding_notices
 from battlelog_events.formats.rosters import battlescribe, saved_pages, selections, spreadsheet, yaktribe
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster
 
-__all__ = ["read_roster"]
-
 _MAX_KIT = 20_000
-_FORMATS = (
-    "a YakTribe JSON export, a BattleScribe or New Recruit roster, "
-    "a page saved from Gyrinx or Munda Manager, or a spreadsheet"
-)
 
 
 def read_roster(data: bytes, source: str) -> Roster:
@@ -33,10 +29,10 @@ def read_roster(data: bytes, source: str) -> Roster:
 
 
 def _read(data: bytes, source: str) -> Roster:
-    if zip_files.is_zip(data) and not spreadsheets.is_workbook(files := zip_files.unpack(data, source)):
-        return _from_text(decode(_zipped_roster(files), source), source)
+    if zip_files.is_zip(data) and not workbooks.is_zipped_workbook(files := zip_files.unpack(data, source)):
+        return _from_text_file(_zipped_roster(files), source)
     if not spreadsheets.is_binary(data):
-        return _from_text(decode(data, source), source)
+        return _from_text_file(data, source)
     return spreadsheet.read(spreadsheets.read_rows(data, source))
 
 
@@ -49,10 +45,15 @@ def _zipped_roster(files: dict[str, bytes]) -> bytes:
     return files[rosters[0]]
 
 
+def _from_text_file(data: bytes, source: str) -> Roster:
+    roster = _from_text(decode(data, source), source)
+    return replace(roster, notes=(*encoding_notices(data, source), *roster.notes))
+
+
 def _from_text(text: str, source: str) -> Roster:
     content = text.strip()
     if not content:
-        raise BadInput(f"is empty. Expected {_FORMATS}.")
+        raise BadInput(f"is empty. Expected {spreadsheet.EXPECTED}.")
     if content.startswith("<") and saved_pages.is_html(content):
         return saved_pages.read(content)
     if content.startswith("<"):
@@ -68,7 +69,7 @@ def _from_json(content: str) -> Roster:
         return battlescribe.read(selections.from_json(document["roster"]))
     gang = document.get("gang", document) if isinstance(document, dict) else None
     if not isinstance(gang, dict) or "gangers" not in gang:
-        raise BadInput(f'is JSON, but has no "gang" with "gangers". Expected {_FORMATS}.')
+        raise BadInput(f'is JSON, but has no "gang" with "gangers". Expected {spreadsheet.EXPECTED}.')
     return yaktribe.read(gang)
 
 

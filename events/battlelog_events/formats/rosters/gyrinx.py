@@ -30,10 +30,9 @@ def read(page: LexborHTMLParser) -> Roster | None:
     living = [card for card in found if not _is_gone(card)]
     title = page.css_first("h2.h2")
     header = title.parent.parent if title and title.parent else None
+    house = header.css_first(".flex-column.align-items-start > div") if header else None
     return Roster(
-        gang=cells.clean(text_of(header.css_first(".flex-column.align-items-start > div"))) or None
-        if header
-        else None,
+        gang=cells.clean(text_of(house)) or None,
         name=cells.clean(text_of(title)) or None,
         entries=cards.entries(living, _entry),
         rating=_rating(header),

@@ -8,7 +8,7 @@ from battlelog_events.formats import cells, text
 from battlelog_events.formats.rosters import weapon_profiles
 from battlelog_events.formats.rosters.selections import Document, Profile, Selection
 from battlelog_schemas.errors import BadInput
-from battlelog_schemas.forces import Stat, Weapon, WeaponProfile
+from battlelog_schemas.forces import Weapon, WeaponProfile
 from battlelog_schemas.roster import Roster, RosterEntry
 
 _WEAPON_CELLS = {
@@ -169,7 +169,5 @@ def _add_item(selection: Selection, count: int, folder: str, kit: _Kit) -> None:
 def _weapon_profile(profile: Profile) -> WeaponProfile:
     found = cells.labelled(profile.cells, _WEAPON_CELLS)
     traits = weapon_profiles.traits(found.pop("traits", ""))
-    stats: dict[str, Stat] = {
-        label: weapon_profiles.figure(label, written) for label, written in found.items()
-    }
+    stats = {label: weapon_profiles.figure(label, written) for label, written in found.items()}
     return WeaponProfile(stats=stats, traits=traits)

@@ -11,6 +11,10 @@ from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.roster import Roster, RosterEntry
 
+EXPECTED = (
+    "a YakTribe JSON export, a BattleScribe or New Recruit roster, "
+    "a page saved from Gyrinx or Munda Manager, or a spreadsheet"
+)
 _COLUMNS = {
     "name": ("fighter name", "model name", "ganger name", "fighter", "model", "ganger", "character"),
     "type": ("fighter type", "model type", "rank", "role", "class", "category", "position"),
@@ -42,12 +46,12 @@ _GANG_LINE = re.compile(r"(?:gang(?: type)?|house|faction) ?:? ?[:\t]\s*([^\t]+)
 
 
 def read(sheets: list[Sheet]) -> Roster:
-    tables = [table for sheet in sheets if (table := _table(sheet))]
+    shown_first = sorted(sheets, key=lambda sheet: sheet.hidden)
+    tables = [table for sheet in shown_first if (table := _table(sheet))]
     if not tables:
         raise BadInput(
-            "is not a roster. Expected a YakTribe JSON export, a BattleScribe or New Recruit roster, "
-            "a page saved from Gyrinx or Munda Manager, "
-            'or a spreadsheet with a "name" column and a "type", "weapons" or characteristic column.'
+            f'is not a roster. Expected {EXPECTED} with a "name" column and a "type", "weapons" or '
+            "characteristic column."
         )
     table = tables[0]
     plain = (replace(row, cells=tuple(map(unescape_formula, row.cells))) for row in table.rows)
@@ -113,9 +117,9 @@ def _unread_tallies(table: HeadedSheet, rows: list[Row]) -> tuple[str, ...]:
 
 
 def _is_fighter(table: HeadedSheet, row: Row) -> bool:
-    """Whether a row is a fighter, and not a total, a section heading or a footnote."""
+    """Whether a row is a fighter, and not a total, a row of units, a section heading or a footnote."""
     filled = [cell for cell in row.cells if cell]
-    if _TOTAL.fullmatch(text.fold(filled[0])):
+    if row.is_units or _TOTAL.fullmatch(text.fold(filled[0])):
         return False
     values = table.values(row)
     described = any(values.get(column) for column in ("type", *cells.CHARACTERISTICS))

@@ -1,4 +1,4 @@
-"""Builds weapons from the profiles that a BattleScribe roster prints."""
+"""Builds weapons from the profiles that a roster prints."""
 
 import re
 from collections.abc import Callable, Sequence

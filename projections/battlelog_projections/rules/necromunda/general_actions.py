@@ -150,14 +150,29 @@ def run_for_cover(act: ActionContext) -> None:
         ctx.fault(rule, f'{who.name} fled {gone:g}", and could flee at most {most:g}".')
 
 
+def _dives_while_broken(act: ActionContext) -> bool:
+    """Whether a line such as `Holt dives for cover` is a Broken fighter's run for cover."""
+    return bool(act.action.fact(RUNNING)) and act.ctx.has(act.fighter.name, vocabulary.BROKEN)
+
+
+def _how_it_takes_cover(act: ActionContext) -> None:
+    if _dives_while_broken(act):
+        act.when_broken = True
+        _how_it_moves(act)
+
+
 @declare.action(
     "takes cover",
     _MOVEMENT,
     citations.TAKE_COVER,
     "basic",
-    also=("goes prone", "drops prone", "ducks", "goes to ground"),
+    also=("goes prone", "drops prone", "ducks", "goes to ground", "hits the deck", "hits the dirt"),
+    prepare=_how_it_takes_cover,
 )
 def take_cover(act: ActionContext) -> None:
+    if _dives_while_broken(act):
+        run_for_cover(act)
+        return
     if act.action.distance is None:
         act.ctx.move(act.fighter.name, _halved(act).inches, citations.TAKE_COVER, may=True)
     else:
@@ -171,7 +186,16 @@ def take_cover(act: ActionContext) -> None:
     citations.STAND_UP,
     "basic",
     (vocabulary.PINNED,),
-    also=("stands", "gets up", "gets back up", "stands back up", "springs up", "jumps up", "rises"),
+    also=(
+        "stands",
+        "gets up",
+        "gets back up",
+        "stands back up",
+        "springs up",
+        "jumps up",
+        "rises",
+        "gets to feet",
+    ),
 )
 def stand_up(act: ActionContext) -> None:
     if act.ctx.state.models[act.fighter.name].status in vocabulary.PRONE:

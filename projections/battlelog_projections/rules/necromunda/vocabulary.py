@@ -47,6 +47,9 @@ BASE = Vocabulary(
         "jumps down": "moves, jumping down",
         **dict.fromkeys(("blind fires", "fires blind", "shoots blind"), "shoots, blind fire"),
         **dict.fromkeys(("runs", "sprints", "dashes", "double moves"), "moves, running"),
+        **dict.fromkeys(
+            ("dives for cover", "dives into cover", "dives behind cover"), "takes cover, running"
+        ),
         "runs and guns": "shoots, run and gun",
         "follows": "moves, running, after",
         "overwatches": "shoots, overwatch",
