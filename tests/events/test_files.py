@@ -1,5 +1,6 @@
 """Decoding short files, and saying what was guessed. The names and files here are model-written."""
 
+import plistlib
 import unicodedata
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import example, given, settings, strategies as st
 
 import battlelog
 from battlelog_events.formats import jsonl
-from battlelog_events.formats.decoding import decode
+from battlelog_events.formats.decoding import decode, encoding_notices
 from battlelog_events.formats.files import read_club_file
 from battlelog_schemas.errors import BadInput
 
@@ -72,6 +73,11 @@ def test_an_audit_names_each_guess_and_so_does_a_refusal(gang, cli):
     battle.write_text("rules: necromunda\nside Ash\nroster: gang.csv\ncrew: Josef\n")
     with pytest.raises(BadInput, match=f"has no .Josef.*\n{GUESS}"):
         battlelog.audit(battle)
+
+
+def test_a_web_archive_is_not_said_to_have_a_guessed_encoding():
+    archive = plistlib.dumps({"page": "<p>Zoë, 15¢</p>".encode() * 200}, fmt=plistlib.FMT_BINARY)
+    assert encoding_notices(archive, "gang.webarchive") == []
 
 
 def test_a_club_file_pasted_from_a_word_processor_is_made_plain_only_if_it_must_be(tmp_path):

@@ -38,7 +38,8 @@ def _encoding(data: bytes) -> str | None:
 
 def encoding_notices(data: bytes, source: str) -> list[str]:
     """Shows how the accented words of a file in an old encoding were read, since that can only be a guess."""
-    encoding = _encoding(data)
+    # Workbooks, zips and web archives all hold NUL, which text in an old encoding never does.
+    encoding = None if b"\x00" in data else _encoding(data)
     if encoding is None or encoding.lower().startswith(("ascii", "utf")):
         return []
     words = re.split(r'[ \t\r\n,;|":]+', data.decode(encoding, "replace"))

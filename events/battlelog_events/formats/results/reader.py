@@ -58,7 +58,7 @@ def read_results(
     if not tables:
         raise _no_header(found, source)
     games: list[ResultRow] = []
-    notices = [] if spreadsheets.is_binary(data) else encoding_notices(data, source)
+    notices = encoding_notices(data, source)
     tables = _without_copies(tables, source, notices)
     for table in tables:
         _check_header(table, source)
