@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Face, Scope
 
 POSITIONS = "positions"
@@ -89,6 +90,12 @@ class Setting(Struct, frozen=True):
     values: tuple[str, ...]
     about: str
     check: Callable[[str], object] | None = None
+
+    def refuse_wrong(self, name: str, value: str) -> None:
+        if self.values != ("",) and value not in self.values:
+            raise BadInput(f'the setting "{name}" is one of: {", ".join(self.values)}.')
+        if self.check:
+            self.check(value)
 
 
 class Vocabulary(Struct, frozen=True):

@@ -41,8 +41,7 @@ def _checked(pack: Pack) -> Pack:
         known = ruleset_named(rules).vocabulary.settings
         if name not in known:
             raise BadInput(f'{rules} has no setting "{name}".{did_you_mean(name, known)}')
-        if value not in known[name].values:
-            raise BadInput(f'the setting "{name}" is one of: {", ".join(known[name].values)}')
+        known[name].refuse_wrong(name, value)
     return replace(pack, rules=rules)
 
 

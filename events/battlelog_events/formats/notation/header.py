@@ -215,12 +215,8 @@ class HeaderReader:
         name = re.sub("[-_]", " ", written)
         if name not in settings:
             raise BadInput(f'there is no setting "{written}".{hint(written, settings)}')
-        values = settings[name].values
         value = {"true": "on", "yes": "on", "false": "off", "no": "off"}.get(value, value)
-        if values != ("",) and value not in values:
-            raise BadInput(f'write "setting: {name} = VALUE", with one of: {", ".join(values)}.')
-        if check := settings[name].check:
-            check(value)
+        settings[name].refuse_wrong(name, value)
         self.settings[name] = value
 
     def _settings_file(self, path: str) -> None:
