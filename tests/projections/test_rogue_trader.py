@@ -2,7 +2,6 @@
 
 import json
 from fractions import Fraction
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -20,8 +19,7 @@ from battlelog_projections.rules.rogue_trader.models import Can, Model
 from battlelog_projections.rules.rogue_trader.ruleset import RULESET
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Declared
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
+from tests.games import EXAMPLES
 
 
 def game(play="", red="", blue="", header=""):
@@ -37,7 +35,7 @@ def legal(*args, **kwargs):
     return not audited(*args, **kwargs).violations
 
 
-def throws(report, purpose):
+def rolls_for(report, purpose):
     return [t for step in report.steps for t in step.roll_reports if t.roll.purpose == purpose]
 
 
@@ -85,12 +83,12 @@ def dice(faces):
     return "+".join(map(str, faces))
 
 
-def test_case_obstacle(case):
+def test_an_obstacle_takes_half_a_move(case):
     for given, expect in case("rt-obstacle"):
         assert legal(f'Ash moves {given["moved_before_in"]}", obstacles 1') == expect["crosses"]
 
 
-def test_case_needs_eight(case):
+def test_a_shot_that_needs_eight_takes_a_second_die(case):
     for given, expect in case("rt-needs-eight"):
         first, second = given["hit_dice"]
         play = f"""effect "Cut" on Ash, for the action: hit +0 -> Ash loses 1 wound
@@ -98,25 +96,25 @@ def test_case_needs_eight(case):
             hit {first}, confirm {second}{", wound 1" * expect["hit"]}"""
         report = audited(play, ", W 2): gun", header="weapon: gun (long 9, strength 3)")
         assert not report.violations
-        assert throws(report, "hit")[0].target_number.target == expect["needed"]
+        assert rolls_for(report, "hit")[0].target_number.target == expect["needed"]
 
 
-def test_case_wound_double_six(case):
+def test_two_steps_of_the_wound_chart_need_a_six(case):
     for given, expect in case("rt-wound-double-six"):
         assert charts.to_wound(given["S"], given["T"]) == expect["needed"]
         play, kit = 'Ash shoots Bo at 9": hit 4, wound 6 -> Bo removed', "weapon: gun (long 9, strength 3)"
         assert legal(play, "): gun", f", T {given['T']})", kit) == expect["wounded"]
 
 
-def test_case_needler(case):
+def test_a_needler_gives_even_the_unarmoured_a_save(case):
     for given, expect in case("rt-needler-unarmoured"):
         play = f'Ash shoots Bo at 9": hit 4, wound 4, save {given["save_die"]}'
         kit = f"weapon: needler (long 9, strength 3, save {given['save_modifier']:+})"
-        (save,) = throws(audited(play, "): needler", f"): {given['armour'] or ''}", kit), "save")
+        (save,) = rolls_for(audited(play, "): needler", f"): {given['armour'] or ''}", kit), "save")
         assert (save.target_number.target, save.passed) == (expect["needed"], expect["saved"])
 
 
-def test_case_deviation_cap(case):
+def test_a_shot_deviates_by_half_its_range_at_most(case):
     ((given, expect),) = case("rt-deviation-cap")
     rolls = f"deviation 6, direction {given['direction_d12']}, distance {given['distance_d6']}"
     for inches in (expect["distance_in"], given["distance_d6"]):
@@ -125,7 +123,7 @@ def test_case_deviation_cap(case):
         assert legal(play, "): bomb", header=kit) == (inches == expect["distance_in"])
 
 
-def test_case_two_pistols(case):
+def test_two_pistols_strike_with_a_penalty_for_each_hand(case):
     ((given, expect),) = case("rt-two-pistols")
     (main,), (wrong, second) = given["main_hand_dice"], given["wrong_hand_dice"]
     rolls = f"hit {main} {wrong}, confirm {second}, wound 1"
@@ -134,10 +132,10 @@ def test_case_two_pistols(case):
     report = audited(play, "): gun, gun", header=kit)
     assert not report.violations
     needed = [expect[hand]["needed"] for hand in ("main_hand", "wrong_hand")]
-    assert [throw.target_number.target for throw in throws(report, "hit")] == needed
+    assert [roll.target_number.target for roll in rolls_for(report, "hit")] == needed
 
 
-def test_case_break_off(case):
+def test_breaking_off_allows_a_double_move_and_one_free_blow(case):
     ((given, expect),) = case("rt-break-off")
 
     def leave(inches, blows):
@@ -147,26 +145,29 @@ def test_case_break_off(case):
 
     most, blows = expect["max_retreat_in"], expect["free_blows"]
     assert not leave(most, blows).violations
-    assert throws(leave(most, blows), "hit")[0].target_number.target == expect["needed"]
+    assert rolls_for(leave(most, blows), "hit")[0].target_number.target == expect["needed"]
     assert leave(most + 1, blows).violations
     assert leave(most, blows + 1).violations
 
 
-def test_case_rally_lone(case):
+def test_a_lone_model_rallies_at_a_penalty(case):
     for given, expect in case("rt-rally-lone"):
         play = f"Bo moves 1\nAsh tests rout: rout 6+6\nAsh rallies: rally {dice(given['test_dice'])}"
         report = audited(play)
-        assert (report.violations, throws(report, "rally")[0].target_number.target) == ([], expect["Ld_used"])
+        assert (report.violations, rolls_for(report, "rally")[0].target_number.target) == (
+            [],
+            expect["Ld_used"],
+        )
         assert ("routing" not in report.state.models["Ash"].conditions) == expect["rallied"]
 
 
-def test_case_reserve_near_routers(case):
+def test_routers_nearby_bar_a_reserve_move(case):
     for given, expect in case("rt-reserve-near-routers"):
         play = f"Ash moves 4\nAsh reserve moves 4, enemy 20, routers {given['nearest_friendly_routers_in']}"
         assert legal(play) == (expect["max_reserve_move_in"] == 4)
 
 
-def test_case_special_damage(case):
+def test_special_damage_adds_up_a_turns_damage(case):
     ((given, expect),) = case("rt-special-damage")
     shot = 'shoots Car at 9": hit 4, wound 4, damage'
     first, second = given["unsaved_damage_this_turn"]
@@ -178,7 +179,7 @@ def test_case_special_damage(case):
     assert (report.state.models["Car"].status == "removed") == expect["destroyed"]
 
 
-def test_case_psi_test(case):
+def test_a_power_is_tested_before_it_is_paid_for(case):
     for given, expect in case("rt-psi-test"):
         power = {4: "steal mind", 12: "stasis"}[given["cost"]]
         rolls = [f"psi {dice(given['test_dice'])}"] * bool(given["test_dice"])
@@ -189,7 +190,7 @@ def test_case_psi_test(case):
         assert given["psi_points"] - report.state.models["Ash"].counters["psi used"] == expect["psi_left"]
 
 
-def test_case_large_devil(case):
+def test_the_points_of_a_large_catachan_devil(case):
     for given, expect in case("rt-large-devil-points"):
         profile = given["profile"] | {"A": given["A"]}
         assert (points.formula(profile), points.creature(profile)) == (expect["raw"], expect["points"])

@@ -41,8 +41,8 @@ def legal(*arguments, **options):
     return report
 
 
-def throws(report, purpose):
-    return [throw for step in report.steps for throw in step.roll_reports if throw.roll.purpose == purpose]
+def rolls_for(report, purpose):
+    return [made for step in report.steps for made in step.roll_reports if made.roll.purpose == purpose]
 
 
 def dice(faces):
@@ -90,7 +90,7 @@ def test_evasion(case):
             f'Attackers shoots Targets at 20": hit {dice(given["dice"])}, ' + no_wounds(expected["hits"]),
             header=gun(),
         )
-        need = throws(report, "hit")[0].target_number
+        need = rolls_for(report, "hit")[0].target_number
         assert need.target == expected["needed"]
         assert f"Evasion {expected['ev']}" in need.label
 
@@ -102,9 +102,9 @@ def test_the_close_combat_chart(case):
             unit("Targets", WS=given["target_ws"]),
             "round 1",
             'Attackers charges Targets at 5"',
-            f"Attackers fights Targets: hit {dice(given['dice'])}, wound {dice([1] * expected['hits'])}",
+            f"Attackers fights Targets: hit {dice(given['dice'])}, {no_wounds(expected['hits'])}",
         )
-        assert throws(report, "hit")[0].target_number.target == expected["needed"]
+        assert rolls_for(report, "hit")[0].target_number.target == expected["needed"]
 
 
 def test_the_rows_of_the_wound_chart_are_toughness(case):
@@ -119,7 +119,7 @@ def test_the_rows_of_the_wound_chart_are_toughness(case):
         )
         assert bool(report.violations) != possible
         if possible:
-            assert throws(report, "wound")[0].target_number.target == expected["needed"]
+            assert rolls_for(report, "wound")[0].target_number.target == expected["needed"]
             assert report.state.models["Tman"].wounds == 9 - expected["wounds"]
 
 
@@ -178,7 +178,7 @@ def test_pinning(case):
             ),
             header=gun(traits="Assault 1, Pinning"),
         )
-        (test,) = throws(report, "pinning")
+        (test,) = rolls_for(report, "pinning")
         assert (test.target_number.target, test.passed) == (8 + expected["modifier"], expected["passed"])
         assert (report.state.units["Targets"].conditions or ("normal",)) == (expected["condition"],)
 
@@ -286,7 +286,7 @@ def test_three_tough_models_and_one_weak_may_use_either_toughness():
 def test_a_doubled_strength_is_multiplied_before_it_is_added_to():
     red = unit("Attackers", kit="power fist", rules="Furious Charge")
     lines = "round 1", 'Attackers charges Targets at 5"', "Attackers fights Targets: hit 6 1, wound 1"
-    assert "S 9" in throws(legal(red, unit("Targets"), *lines), "wound")[0].target_number.label
+    assert "S 9" in rolls_for(legal(red, unit("Targets"), *lines), "wound")[0].target_number.label
 
 
 @pytest.mark.parametrize(
@@ -305,7 +305,7 @@ def test_a_terminator_takes_cover_against_ap_2():
     report = legal(
         unit("Attackers", kit="gun"), unit("Targets", Sv=2, Inv=5), "round 1", shot, header=gun(ap=2)
     )
-    assert throws(report, "save")[0].target_number.label == "cover save 4+"
+    assert rolls_for(report, "save")[0].target_number.label == "cover save 4+"
 
 
 @pytest.mark.parametrize(
@@ -340,7 +340,7 @@ def test_the_evasion_of_a_moving_fast_skimmer(inches, rules, evasion):
     blue = unit("Falcon", kind="Fast Skimmer", rules=rules, Front=12)
     lines = "round 1", 'Falcon moves 8"', f'Attackers shoots Falcon at {inches}": hit 1'
     report = legal(unit("Attackers", kit="gun"), blue, *lines, header=gun())
-    assert f"Evasion {evasion}" in throws(report, "hit")[0].target_number.label
+    assert f"Evasion {evasion}" in rolls_for(report, "hit")[0].target_number.label
 
 
 @pytest.mark.parametrize(
