@@ -20,7 +20,7 @@ from battlelog_projections.games import json_text
 from battlelog_projections.rulesets import DEFAULT_RULES, canonical_name
 from battlelog_projections.tournament import names
 from battlelog_projections.tournament.fold import fold_tournament
-from battlelog_projections.tournament.state import Tournament
+from battlelog_projections.tournament.state import Tournament, winner_is_outscored
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
@@ -215,7 +215,7 @@ def _warnings(games: list[ResultRow]) -> list[str]:
         elif result and result.ending == "forfeit":
             winners = " and ".join(game.entrants[seat].name for seat in result.winners)
             notices.append(f"{place} was read as a win by forfeit for {winners}.")
-        elif result and (scores := result.scores) and any(scores[at] < max(scores) for at in result.winners):
+        elif result and winner_is_outscored(result):
             notices.append(f"{place}: the winner has the lower score. The result stands as written.")
     return notices
 
