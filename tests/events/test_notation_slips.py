@@ -101,9 +101,8 @@ def _violations(*lines):
 
 
 def test_a_line_of_two_actions_that_are_wrong_alike_is_reported_once():
-    kill = 'Ann shoots Bo with boltgun at 6": hit 5, firepower 1, wound 5, save 1, injury out out'
-    assert len(_violations(kill, 'Bo moves 4" twice')) == 1
-    assert len(_violations(kill, 'Bo moves 4"', 'Bo moves 4"')) == 2
+    assert len(_violations('Ann moves 9" twice')) == 1
+    assert len(_violations('Ann moves 9"', 'Ann moves 9"')) == 2
 
 
 def test_a_finding_says_that_being_prone_cost_the_better_save():
