@@ -13,6 +13,7 @@ from battlelog_projections.games import Game, audit_game
 from battlelog_projections.replay import fold
 from battlelog_projections.replay.describe import describe_event, describe_result, describe_step
 from battlelog_projections.replay.state import GameState
+from battlelog_projections.rulesets import distances_in
 from battlelog_schemas.errors import BadInput
 
 GameReference = str | os.PathLike[str]
@@ -143,12 +144,13 @@ def audit(game: GameReference, *, data: DataFolder = None) -> Audit:
 
 def report_as_audit(report: Report) -> Audit:
     steps = {judged.step.seq: judged.step for judged in report.steps}
+    distances = distances_in(report.state.opened)
     violations = [
-        Violation(v.seq, v.line, str(v.rule), v.message, describe_step(steps[v.seq]))
+        Violation(v.seq, v.line, str(v.rule), v.message, describe_step(steps[v.seq], distances))
         for v in report.violations
     ]
     queries = [
-        Query(q.seq, q.line, str(q.rule), q.message, q.unless, describe_step(steps[q.seq]))
+        Query(q.seq, q.line, str(q.rule), q.message, q.unless, describe_step(steps[q.seq], distances))
         for q in report.queries
     ]
     return Audit(

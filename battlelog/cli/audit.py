@@ -8,6 +8,7 @@ from battlelog.app import audit as use_cases
 from battlelog.cli.common import FOUND_SOMETHING, Data, Game, Json, print_json, print_table, say
 from battlelog_projections.replay.describe import describe_step
 from battlelog_projections.replay.steps import steps
+from battlelog_projections.rulesets import distances_in
 
 SIMULATED = "This game was simulated by bots."
 
@@ -26,7 +27,7 @@ def replay(
         print_json(state)
         return
     for step in steps(found.records[: max(state.seq, 1)]):
-        say(f"{step.seq:>5}  {describe_step(step)}")
+        say(f"{step.seq:>5}  {describe_step(step, distances_in(found.opened))}")
     say()
     _print_state(state)
 

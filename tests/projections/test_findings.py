@@ -1,5 +1,7 @@
 """Queries, verdicts, and the rule that a finding says was forgotten."""
 
+from pathlib import Path
+
 import pytest
 
 import battlelog
@@ -130,6 +132,12 @@ def test_a_smoke_grenade_on_target_is_no_miss():
 
     assert "Missed" not in outcomes(5)
     assert "Missed" in outcomes(1)
+
+
+def test_a_game_that_is_measured_in_yards_is_told_in_yards(cli):
+    path = Path(__file__).parents[2] / "examples/inquisitor.battle"
+    for command in (["replay", path], ["case", path, "--event", 11]):
+        assert "with slug pistol at 14 yards" in cli(*command).out
 
 
 def test_a_hired_gun_earns_no_xp(tmp_path):
