@@ -100,6 +100,7 @@ class Can(Capability):
     """Inches added to how far it may stray from its owner."""
     PRAY = auto()
     CARRY_CHEMS = auto()
+    REUSE_CHEMS = auto()
     FOIL_PARRIES = auto()
     IGNORE_DARKNESS = auto()
     CLAMBER = auto()

@@ -98,6 +98,8 @@ class Attack(HookContext):
     aim: int = 0
     band: Literal["short", "long"] = "short"
     cover: int = 0
+    cover_ignored: int = 0
+    """How much of the cover abilities have already made up for."""
     modifiers: list[Modifier] = []
     reroll: Reroll = None
     free_reroll: bool = False

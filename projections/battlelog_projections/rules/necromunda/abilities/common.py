@@ -1,5 +1,6 @@
 """Small functions that abilities' hooks share: conditions, ranges, targets and pushes."""
 
+import re
 from collections.abc import Callable
 
 from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Modifier, Rule, geometry
@@ -7,7 +8,7 @@ from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.forces import Stat, WeaponProfile
-from battlelog_schemas.vocabulary import FactForm
+from battlelog_schemas.vocabulary import ARRIVES, FactForm
 from .. import (
     blasts,
     board,
@@ -30,8 +31,13 @@ USED_THIS_ROUND = Flag("round")
 USED_THIS_GAME = Flag("game")
 _ACTIVATION_ENDED = Flag("activation")
 
-MOVING_VERBS = ("moves", "crawls", "charges", "takes cover", "runs for cover", "retreats", "consolidates")
+MOVING_VERBS = (
+    "moves", "crawls", "charges", "takes cover", "runs for cover", "retreats", "consolidates", "carries",
+    "crawls through ductway", "descends", "grapnels", "sweeps", "flocks",
+)  # fmt: skip
+RUN_AND_GUN = "run and gun"
 REACTS = "reacts against"
+_ENERGY_WEAPON = re.compile(r"\blas(?!h)|plasma|melta", re.IGNORECASE)
 _OF_THE_FLESH = ("gunked", "insanity", "intoxicated", "webbed")
 """The conditions of p. 22 that a vehicle never gains (p. 116)."""
 
@@ -78,6 +84,18 @@ def is_attack(act: ActionContext) -> bool:
     return act.ruleset.vocabulary.verbs[act.action.verb].role == "attack"
 
 
+def is_move(act: ActionContext) -> bool:
+    return act.action.verb in MOVING_VERBS or bool(act.action.fact(RUN_AND_GUN))
+
+
+def is_incidental(act: ActionContext) -> bool:
+    """Whether the line is one that no ban on actions forbids, such as a pass, a fall or an End phase roll."""
+    verb = act.action.verb
+    if verb in ("passes", ARRIVES) or act.ruleset.vocabulary.verbs[verb].role == "aftermath":
+        return True
+    return act.interrupts and not is_attack(act) and not is_move(act)
+
+
 def is_active(ctx: Context, who: Fighter) -> bool:
     return ctx.status(who.name) == vocabulary.ACTIVE
 
@@ -89,6 +107,15 @@ def is_mounted(ctx: Context, who: Fighter) -> bool:
 def is_blade(weapon: WieldedWeapon) -> bool:
     """A Melee weapon, which bare hands are not."""
     return bool(weapon.can(WeaponCan.MELEE)) and weapon.name != "unarmed"
+
+
+def is_energy_weapon(weapon: WieldedWeapon) -> bool:
+    """Whether it is a las, plasma or melta weapon. Of a combi-weapon, only the half in use counts."""
+    name = weapon.name
+    if weapon.abilities.has("Combi") and "/" in name:
+        first, _, second = name.rpartition("/")
+        name = first if (weapon.use.profile or "") in first else second
+    return weapon.abilities.has("Melta") or bool(_ENERGY_WEAPON.search(name))
 
 
 def make_free(act: ActionContext) -> None:

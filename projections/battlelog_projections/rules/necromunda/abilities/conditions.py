@@ -165,9 +165,8 @@ def web(ctx: Context, name: str, rule: Rule) -> None:
 
 @_WEBBED.at(when.DECLARING)
 def forbid_actions(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
-    involuntary = verb == "passes" or act.ruleset.vocabulary.verbs[verb].role == "aftermath"
-    if not involuntary and ctx.status(name) == vocabulary.SERIOUSLY_INJURED:
+    ctx, name = act.ctx, act.fighter.name
+    if not common.is_incidental(act) and ctx.status(name) == vocabulary.SERIOUSLY_INJURED:
         ctx.fault(ability.rule, f"{name} is Webbed and can neither move nor act.")
 
 

@@ -21,7 +21,6 @@ _ROLL_OWED = Flag("game")
 ROLLED_THIS_ROUND = Flag("round")
 _DECISION = Note[bool | None]("activation", None)
 
-OUTSIDE_BATTLE = "it does not act during a battle"
 IN_THE_STATLINE = "it changes characteristics for good, so the fighter's statline must already show it"
 SENTRIES = "it acts only for Sentries, a scenario rule that is written as a declared effect"
 POISONS = ("Gas", "Toxin")
@@ -299,7 +298,9 @@ def hinder_shot(attack: Attack, ability: AbilityInstance) -> None:
 
 
 def worsen_cover(attack: Attack, ability: AbilityInstance) -> None:
-    if attack.cover and not attack.melee and targeting.aims_at_a_model(attack):
+    """Makes full cover partial, and partial cover none. Several abilities never make it less than none."""
+    if attack.cover > attack.cover_ignored and not attack.melee and targeting.aims_at_a_model(attack):
+        attack.cover_ignored += 1
         attack.modifiers.append((ability.name, 1))
 
 

@@ -1,10 +1,12 @@
 """The special rules and wargear of Chaos Helots, Corpse Grinders and Genestealer Cults (pp. 402-450)."""
 
 from battlelog_projections.kernel import AbilityInstance, TargetNumber, TestResult
+from battlelog_schemas.vocabulary import DOES
 from ... import casualties, melee, timings as when
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import unarmed
+from ...scenarios.system import LEAVES
 from ...timings import ActionContext, Attack, Check, Fight, Injury, Observed
 from .. import common, hooks
 from ..skills.ferocity import fearsome, roll_every_die
@@ -13,7 +15,7 @@ declare = Declarations()
 
 INSTABILITY = declare.roll("instability", dice=(2,))
 _COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failure ends the line"
-_MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", "passes", "burns", common.REACTS)
+_MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", common.REACTS, DOES, LEAVES)
 
 declare.special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
 hooks.charges_a_d6(declare, declare.special_rule("First to the Fray", 426))
@@ -45,7 +47,7 @@ def devotion(nearby: Observed[Check], ability: AbilityInstance) -> None:
 
 @declare.special_rule("Mindless Beast", 406).at(when.DECLARING)
 def mindless(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb not in _MINDLESS_VERBS:
+    if act.action.verb not in _MINDLESS_VERBS and not common.is_incidental(act):
         act.ctx.fault(ability.rule, f"{act.fighter.name} can only move, charge, fight and finish off.")
 
 

@@ -37,7 +37,8 @@ _IRON_HARD = declare.special_rule("Iron Hard", 204).written(
     "Write the die as rolled. A certain `tests bottle` needs no die"
 )
 _DODGER = declare.special_rule("Bullet Dodger", 204).written("The attacker's `hit 5>2`")
-_BADZONE = hooks.fixed_save(declare.special_rule("Badzone Legend", 205), 3, lambda hit: hit.attack.hazard)
+_BADZONE = declare.special_rule("Badzone Legend", 205)
+hooks.fixed_save(_BADZONE, 3, lambda hit: hit.attack.hazard and hit.attacker is hit.target)
 _BADZONE.written("`save 3` against a fall, a fire or the like, which leaves the fighter `aloof` from groups")
 _BREAKER = declare.special_rule("Blade Breaker", 205).written("`blade breaker 6` for a hit `-> Vex disarmed`")
 _STARE = declare.special_rule("Iron Stare", 205).grants(Can.NEVER_CLOSEST).needs(vocabulary.FROM_BEHIND)

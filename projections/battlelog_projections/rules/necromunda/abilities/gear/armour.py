@@ -16,7 +16,6 @@ _BURNT_OUT = Flag("game")
 
 BURNOUT, HAUBERK = declare.roll("burnout"), declare.roll("incombustible hauberk", also=("hauberk",))
 HOLOCHROMATIC = declare.roll("holochromatic field")
-_REFLECTED = ("las", "plasma", "melta")
 
 for name in ("flak armour", "mesh armour", "light carapace armour", "armoured undersuit"):
     declare.gear(name, 179)
@@ -86,8 +85,7 @@ def ablative_overlay(save: Save, ability: AbilityInstance) -> None:
 
 @declare.gear("reflec shroud", None).written("The weapon is known by its name").at(when.SAVING)
 def reflec_shroud(save: Save, ability: AbilityInstance) -> None:
-    name = save.hit.attack.weapon.name.replace("blast", "").replace("lash", "")
-    if any(kind in name for kind in _REFLECTED):
+    if common.is_energy_weapon(save.hit.attack.weapon):
         save.modifiers.append((ability.name, -save.hit.ap))
 
 

@@ -57,6 +57,7 @@ _FRENZON = _chem("frenzon", None, "Where its user must move is not checked")
 _FRENZON.at(when.ARMING)(hooks.gain_reckless)
 _COLLAR = declare.gear("frenzon collar", None).written("As frenzon, with nothing to declare")
 _UNFOLLOWED = [_chem(name, None) for name in ("ghast", "icrotic slime", "obscura")]
+_TRADED = (_SLAUGHT, _SPUR, _KALMA, _FRENZON, *_UNFOLLOWED)
 
 
 def _named(act: ActionContext, rule: Rule) -> list[tuple[Ability, Ability]]:
@@ -78,9 +79,10 @@ def _take_effect(ctx: Context, who: Fighter, dose: Ability) -> None:
 
 
 def _risk_mixing(ctx: Context, who: Fighter) -> None:
+    """Rolls for a fighter who is under several of the Trading Post's chems. Escher's stimms are safe."""
     chems = ctx.ruleset[CHEMS]
-    taken = [word for word in ctx.state.models[who.name].conditions if word in chems]
-    count = sum(chems[word][0].rule.where == _COLLAR.rule.where for word in taken)
+    taken = [chems[word][1] for word in ctx.state.models[who.name].conditions if word in chems]
+    count = sum(dose in _TRADED for dose in taken)
     target_number = TargetNumber(count + 1, f"more than {count} chems")
     if count > 1 and not ctx.test(MIXING, _USE_CHEM, target_number, who.name).passed:
         casualties.set_status(ctx, who.name, vocabulary.OUT_OF_ACTION, _USE_CHEM)
@@ -108,7 +110,8 @@ def use_chem(act: ActionContext) -> None:
         raise CannotFollow
     for item, dose in named:
         used = _DOSES_USED.get(ctx, dose.name, act.fighter.name)
-        if used >= sum(key(each.name) == key(item.name) for each in act.fighter.model.gear) > 0:
+        carried = sum(key(each.name) == key(item.name) for each in act.fighter.model.gear)
+        if carried and used >= carried * (1 + core.can(ctx, act.fighter, Can.REUSE_CHEMS)):
             ctx.fault(item.rule, f"{act.fighter.name} had no dose of {item.name} left.")
         _DOSES_USED.set(ctx, dose.name, act.fighter.name, to=used + 1)
         _take_effect(ctx, who, dose)

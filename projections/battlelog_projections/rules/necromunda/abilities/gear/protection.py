@@ -1,12 +1,12 @@
 """Defensive and medical wargear, such as respirators, cloaks, stimm-slugs and medicae kits."""
 
-from battlelog_projections.kernel import AbilityInstance, Flag, Note, TargetNumber
+from battlelog_projections.kernel import AbilityInstance, Flag, Note
 from ... import casualties, close_combat, core, end_phase, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...timings import ActionContext, Attack, Check, Fight, Hit, Injury, Observed
 from .. import common, conditions, hooks
-from ..skills.agility import DODGE
+from ..skills.agility import dodge
 
 declare = Declarations()
 
@@ -121,8 +121,8 @@ def come_down(act: ActionContext) -> None:
 @_CLOAK.at(when.DECLARING)
 def keep_still(act: ActionContext, _: AbilityInstance) -> None:
     if not act.interrupts:
-        still = not any(verb in common.MOVING_VERBS for verb in (*common.taken(act), act.action.verb))
-        _KEPT_STILL.set(act.ctx, act.fighter.name, to=still)
+        so_far = not common.taken(act) or _KEPT_STILL.get(act.ctx, act.fighter.name)
+        _KEPT_STILL.set(act.ctx, act.fighter.name, to=bool(so_far) and not common.is_move(act))
 
 
 @_CLOAK.at(when.ATTACKED)
@@ -145,11 +145,8 @@ def lho_sticks(nearby: Observed[Check], ability: AbilityInstance) -> None:
 
 @_BLIND_SNAKE_POUCH.at(when.WOUND_TAKEN)
 def blind_snake_pouch(hit: Hit, ability: AbilityInstance) -> None:
-    ctx, who = hit.ctx, hit.target
-    if not hit.attack.hazard and not hit.negated and ctx.optional_roll(DODGE, who.name):
-        target_number = TargetNumber(6 - who.abilities.has("Dodge"), ability.name)
-        if ctx.test(DODGE, ability.rule, target_number, who.name).passed:
-            hit.negated = not hit.attack.area or ctx.choose("dodge clear of the marker", (False, True))
+    if not hit.target.abilities.has("Dodge"):
+        dodge(hit, ability)
 
 
 @_FALSEHOOD.at(when.DECLARING)

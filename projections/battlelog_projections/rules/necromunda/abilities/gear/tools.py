@@ -238,5 +238,5 @@ def lie_low(act: ActionContext) -> None:
 
 @_SKY_MANTLE.at(when.ACTED)
 def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
-    if act.action.verb in common.MOVING_VERBS:
+    if common.is_move(act):
         common.set_condition(act.ctx, act.fighter.name, visibility.HIDDEN, ability.rule, on=False)

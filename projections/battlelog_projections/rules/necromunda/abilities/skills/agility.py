@@ -41,9 +41,11 @@ _SPRING_UP.written("`Vex stands up: initiative 4` as the first line; a pass make
 @declare.skill("Dodge", 87).written("`dodge 6` after each `wound` that succeeds").at(when.WOUND_TAKEN)
 def dodge(hit: Hit, ability: AbilityInstance) -> None:
     ctx, name = hit.ctx, hit.target.name
-    if hit.attack.hazard or not ctx.optional_roll(DODGE, name):
+    if hit.attack.hazard or hit.negated or not ctx.optional_roll(DODGE, name):
         return
-    if not ctx.test(DODGE, ability.rule, TargetNumber(6, ability.name), name).passed:
+    abilities = hit.target.abilities
+    pouch = ("blind snake pouch", abilities.has("Dodge") and abilities.has("blind snake pouch"))
+    if not ctx.test(DODGE, ability.rule, TargetNumber(6, ability.name, (pouch,)), name).passed:
         return
     if hit.attack.area:
         ctx.move(name, 2, ability.rule, may=True)

@@ -8,7 +8,7 @@ from ... import board, citations, core, general_actions, targeting, timings as w
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...timings import ActionContext, Ammo, Attack, Check, Hit, Injury, Observed
-from .. import common
+from .. import common, hooks
 
 declare = Declarations()
 
@@ -42,7 +42,7 @@ _COLD = declare.skill("Cold and Calculating", 95).written(
     "`intelligence 4+4` in place of the check. Keep the word `nerve` for a Nerve check, and `cool` in a shot"
 )
 SECOND_TARGET = common.claimed_by(declare, GUNFIGHTER, "second target", "models")
-RUN_AND_GUN = common.claimed_by(declare, HIP_SHOOTING, "run and gun", "number")
+RUN_AND_GUN = common.claimed_by(declare, HIP_SHOOTING, common.RUN_AND_GUN, "number")
 GADGET = common.claimed_by(declare, GADGETEER, "gadget", "word")
 OVERCHARGED = common.claimed_by(declare, PHOTONIC_ENGINEER, "overcharged")
 _MEDICAE = declare.skill("Medicae", 91).needs(vocabulary.ASSISTS)
@@ -134,8 +134,8 @@ def precision_shot(hit: Hit, _: AbilityInstance) -> None:
 @declare.skill("Trick Shot", 91).at(when.TO_HIT)
 def trick_shot(attack: Attack, ability: AbilityInstance) -> None:
     if not attack.melee and targeting.aims_at_a_model(attack):
-        cover = (ability.name, bool(attack.cover))
-        attack.modifiers = [*common.without(attack.modifiers, "target engaged"), cover]
+        attack.modifiers = common.without(attack.modifiers, "target engaged")
+        hooks.worsen_cover(attack, ability)
 
 
 @_COLD.at(when.CHECKING)

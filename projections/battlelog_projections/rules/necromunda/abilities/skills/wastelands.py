@@ -1,12 +1,13 @@
 """The Wastelands and Wisdom of the Ancients skills (p. 96)."""
 
-from battlelog_projections.kernel import AbilityInstance, Flag, Note, geometry
+from battlelog_projections.kernel import AbilityInstance, Flag, Note, TestResult, geometry
 from battlelog_schemas.vocabulary import Verb
 from ... import board, citations, core, melee, timings as when, vocabulary
 from ...capabilities import Can
 from ...declarations import Declarations
-from ...timings import ActionContext, Attack, Fight, HookContext
+from ...timings import ActionContext, Attack, Check, Fight, HookContext
 from .. import common, hooks, visibility
+from ..terrain import crossing
 from .shooting import reroll_failed_ammo
 
 declare = Declarations()
@@ -31,8 +32,9 @@ STORMWALKER.written(
 )
 declare.skill("Eyes of the Wasteland", 96).grants(Can.SEE_FURTHER).written("With `setting: pitch black = on`")
 BRING_IT_DOWN = declare.skill("Bring it Down", 96).grants(Can.MARK).written("`Vex marks Holt`")
-declare.skill("Nobody Pushes Kin Around", 96).grants(Can.STAND_FIRM)
-declare.skill("Chemical Bonds Never Break", 96).recorded_only("doses of Chems are not yet audited")
+_KIN = declare.skill("Nobody Pushes Kin Around", 96).grants(Can.STAND_FIRM)
+_KIN.written("`tests footing` needs no roll")
+declare.skill("Chemical Bonds Never Break", 96).grants(Can.REUSE_CHEMS).written("Each chem gives two doses")
 DEPENDABLE = declare.skill("Dependable Like Kin", 96).written("`ammo 2>5`")
 STUBBORN = declare.skill("Stubborn to the Last", 96).written(
     "One `shoots` or `fights` line by the fighter, straight after the line that took it Out of Action"
@@ -63,7 +65,7 @@ def hide(act: ActionContext) -> None:
 def break_cover(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, name = act.ctx, act.fighter.name
     hiding = _HID.get(ctx, name) and ctx.has(name, visibility.HIDDEN)
-    if hiding and act.action.verb in common.MOVING_VERBS:
+    if hiding and common.is_move(act):
         visibility.reveal(ctx, name, ability.rule)
 
 
@@ -105,6 +107,14 @@ def draw_fire(act: ActionContext, _: AbilityInstance) -> None:
 def be_hard_to_miss(attack: Attack, _: AbilityInstance) -> None:
     if not attack.melee:
         attack.reroll, attack.free_reroll = "failed", True
+
+
+@_KIN.at(when.CHECKING)
+def keep_footing(check: Check, ability: AbilityInstance) -> None:
+    if check.rule == crossing.EDGES.rule:
+        if check.ctx.optional_roll(check.purpose, check.fighter.name, advisable=False):
+            check.ctx.number(check.purpose, ability.rule, check.fighter.name)
+        check.result = TestResult(True, 0)
 
 
 @DEPENDABLE.at(when.ARMING, late=True)

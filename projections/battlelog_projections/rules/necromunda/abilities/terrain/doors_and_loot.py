@@ -19,7 +19,7 @@ declare = Declarations()
 FORCE, SMASH, LOOT = declare.roll("force"), declare.roll("smash"), declare.roll("loot")
 OPENED, STAYS_SHUT = declare.fact("opened"), declare.fact("stays shut")
 LOCKED, ACCESS_CODES = declare.fact("locked"), declare.fact("access codes")
-QUICK_DUCTWAYS = declare.setting(
+declare.setting(
     "quick ductways",
     "House rule, p. 30: a ductway is a Basic action; Double at Strength or Toughness 4, and barred at 5.",
 )

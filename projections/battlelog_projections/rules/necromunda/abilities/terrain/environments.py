@@ -150,8 +150,7 @@ def starve_the_flames(hit: Hit, _: AbilityInstance) -> None:
 
 @_THINGS.at(when.TO_HIT)
 def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
-    who = attack.fighter
-    aided = core.can(attack.ctx, who, Can.SEE_IN_THE_DARK) or who.abilities.has("infra-sight")
+    aided = core.can(attack.ctx, attack.fighter, Can.SEE_IN_THE_DARK)
     if not attack.melee and attack.band == "long" and not aided:
         attack.modifiers.append((ability.name, -1))
 
@@ -179,11 +178,9 @@ _OLD_CACHE.at(when.CHECKING_AMMO)(reroll_failed_ammo)
 
 @_STATIC.at(when.ARMING)
 def make_unstable(attack: Attack, _: AbilityInstance) -> None:
-    words = attack.weapon.name.lower().split()
-    energy = any(word.startswith(("las", "plasma")) or "melta" in word for word in words)
     if attack.weapon.abilities.has("Unstable"):
         attack.ctx.unsupported("An Unstable weapon in a Static Storm")
-    elif attack.weapon.shoots and energy:
+    elif attack.weapon.shoots and common.is_energy_weapon(attack.weapon):
         hooks.give_trait(attack, "Unstable")
 
 

@@ -6,11 +6,12 @@ from functools import partial
 from battlelog_projections.kernel import AbilityInstance, Flag, Note, Section
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import CounterChanged
-from battlelog_schemas.vocabulary import D3, Verb
+from battlelog_schemas.vocabulary import ARRIVES, D3, DOES, Verb
 from ... import casualties, citations, core, general_actions, vocabulary
 from ...actions import end_activation
 from ...capabilities import Can
 from ...declarations import Declarations, Handler
+from ...scenarios.system import LEAVES
 from ...state import Melee
 from ...timings import ActionContext, Attack, Cost, Movement, Observed
 from .. import blaze, common, hooks, visibility
@@ -37,7 +38,7 @@ WHEN_STALLED = Section[str, bool]("vehicle action")
 """Whether each action is for a Stalled vehicle or a Mobile one."""
 for _verb in ("moves", "reloads", "aims"):
     declare.add(WHEN_STALLED, _verb, False)
-_EITHER = {"shoots", "passes", "burns", "restarts", "tests driver", "collides with", "crashes", "falls"}
+_STALLED_OR_NOT = ("shoots", "collides with", DOES)
 _WHEN_BROKEN = ("breaks for air", "burns out")
 
 MOVE = declare.special_rule("Vehicle Move", 107).written('`Rig moves 9", turns 1`').rule
@@ -98,9 +99,12 @@ def check_vehicle_action(act: ActionContext, _: AbilityInstance) -> None:
     ctx, name, verb = act.ctx, act.fighter.name, act.action.verb
     stalled = ctx.has(name, STALLED)
     when_stalled, rule = ctx.ruleset[WHEN_STALLED], citations.cite("Vehicle actions", 107)
-    if verb not in _EITHER and verb not in when_stalled:
+    if verb in (ARRIVES, LEAVES):
+        return
+    restricted = verb not in _STALLED_OR_NOT and not common.is_incidental(act)
+    if restricted and verb not in when_stalled:
         ctx.fault(rule, f'{name} is a vehicle, which has no action "{verb}".')
-    elif verb not in _EITHER and when_stalled[verb] != stalled and ctx.state.detail == "every roll":
+    elif restricted and when_stalled[verb] != stalled and ctx.state.detail == "every roll":
         message = f'{name} is {"Stalled" if stalled else "Mobile"}, and cannot take "{verb}".'
         ctx.fault(rule, message, doubt=state_paths.condition(name, STALLED))
     act.statuses = vocabulary.STANDING

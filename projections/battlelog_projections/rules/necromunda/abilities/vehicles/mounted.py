@@ -32,13 +32,22 @@ declare.special_rule("Mounted", 23).brings(MOUNTED).written("The condition, as a
 _DIRTBIKE = declare.gear("waster's dirtbike", 105).brings(MOUNTED).written('Mounted, with Movement 8"')
 _HELAMITE = declare.gear("dustback helamite", None).brings(MOUNTED).grants(Can.LEAP, amount=2)
 _HELAMITE.written('Mounted, with Movement 8" and Mighty Leap')
+_RIDGE_WALKER = declare.gear("ridge walker", None).brings(MOUNTED)
+_RIDGE_WALKER.written('Mounted, with Movement 9" and +1 to Initiative checks')
 
 
 @_DIRTBIKE.at(when.STAT_LOOKUP)
 @_HELAMITE.at(when.STAT_LOOKUP)
-def ride(reading: StatLookup, _: AbilityInstance) -> None:
+@_RIDGE_WALKER.at(when.STAT_LOOKUP)
+def ride(reading: StatLookup, ability: AbilityInstance) -> None:
     if reading.key == "M":
-        reading.base = 8
+        reading.base = 9 if ability.definition is _RIDGE_WALKER else 8
+
+
+@_RIDGE_WALKER.at(when.CHECKING)
+def improve_initiative(check: Check, ability: AbilityInstance) -> None:
+    if check.key == "I":
+        check.modifiers.append((ability.name, 1))
 
 
 @MOUNTED.at(when.ACTIVATED)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from battlelog_projections.kernel import AbilityInstance, Flag, Procedure, TargetNumber, TestResult, geometry
 from battlelog_schemas.catalogue.names import key
-from ... import citations, core, timings as when, vocabulary
+from ... import citations, core, targeting, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import Fighter
@@ -27,7 +27,7 @@ _ARACHNOSIS.grants(Can.CLAMBER, Can.CATFALL).grants(Can.LEAP, amount=2)
 _CHAMELEON = listed_power(declare, "Chameleon", _FAST_HEALING)
 _CAUSE_PAIN = listed_power(declare, "Cause Pain", _FAST_HEALING)
 _STOP_BLEEDING = listed_power(declare, "Stop Bleeding", _FAST_HEALING)
-_QUICKENING = effects.adjusts(listed_power(declare, "Quickening", _FAST_HEALING), M=3, WS=1, BS=1, I=1)
+effects.adjusts(listed_power(declare, "Quickening", _FAST_HEALING), M=3, WS=1, BS=1, I=1)
 _IRON_ARM = listed_power(declare, "Iron Arm", _FAST_HEALING)
 
 _FLICKER = effects.discipline(
@@ -50,7 +50,7 @@ def blend_in(attack: Attack, ability: AbilityInstance) -> None:
 
 @_CHAMELEON.during(when.ACTED)
 def break_cover(act: ActionContext, _: AbilityInstance) -> None:
-    if act.action.verb in common.MOVING_VERBS:
+    if common.is_move(act):
         _CHAMELEON.end(act.ctx, act.fighter)
 
 
@@ -125,8 +125,9 @@ _SUPPRESS.ability.needs(SUPPRESSING)
 def shoot_calmly(attack: Attack, ability: AbilityInstance) -> None:
     single_shot = not attack.weapon.can(WeaponCan.EXTRA_HITS) and not attack.weapon.can(WeaponCan.BLAST)
     if not attack.melee and single_shot:
-        attack.modifiers = common.without(attack.modifiers, vocabulary.PARTIAL_COVER, vocabulary.FULL_COVER)
-        attack.modifiers.append((ability.name, (attack.fighter.base("BS") or 7) - 2))
+        cover = attack.cover - attack.cover_ignored if targeting.aims_at_a_model(attack) else 0
+        attack.cover_ignored += cover
+        attack.modifiers.append((ability.name, (attack.fighter.base("BS") or 7) - 2 + cover))
 
 
 @_WALK.does
