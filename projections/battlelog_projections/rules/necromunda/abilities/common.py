@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import Ability, AbilityInstance, Flag, Modifier, Rule, geometry
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.state import Point
-from battlelog_schemas.events import CounterChanged
+from battlelog_schemas.events import CounterChanged, Declared
 from battlelog_schemas.forces import Stat, WeaponProfile
 from battlelog_schemas.vocabulary import ARRIVES, FactForm
 from .. import (
     blasts,
     board,
+    casualties,
     citations,
     close_combat,
     core,
@@ -74,6 +77,17 @@ def taken(act: ActionContext) -> tuple[str, ...]:
     return activation.taken if activation and not act.interrupts else ()
 
 
+def starts_activation(act: ActionContext) -> bool:
+    """Whether this is the activation's first action. Valid from BEGINNING on."""
+    return len(taken(act)) == 1
+
+
+def add_actions(ctx: Context, count: int) -> None:
+    """Gives the current activation more actions, or fewer."""
+    if activation := ctx.rules_state.activation:
+        ctx.rules_state.activation = replace(activation, left=max(activation.left + count, 0))
+
+
 def is_last(act: ActionContext) -> bool:
     activation = act.ctx.rules_state.activation
     spent = activation is not None and not activation.left and not act.interrupts
@@ -96,6 +110,15 @@ def is_incidental(act: ActionContext) -> bool:
     return act.interrupts and not is_attack(act) and not is_move(act)
 
 
+def is_targeted_shot(act: ActionContext) -> bool:
+    """Whether the action is a shot that picks out its target, as a template does not."""
+    return act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
+
+
+def is_actor(ctx: Context, who: Fighter) -> bool:
+    return isinstance(ctx.marker, Declared) and ctx.marker.actor == who.name
+
+
 def is_active(ctx: Context, who: Fighter) -> bool:
     return ctx.status(who.name) == vocabulary.ACTIVE
 
@@ -105,7 +128,7 @@ def is_mounted(ctx: Context, who: Fighter) -> bool:
 
 
 def is_blade(weapon: WieldedWeapon) -> bool:
-    """A Melee weapon, which bare hands are not."""
+    """Whether it is any Melee weapon, edged or not. Bare hands are not one."""
     return bool(weapon.can(WeaponCan.MELEE)) and weapon.name != "unarmed"
 
 
@@ -180,6 +203,17 @@ def claimed_by(declare: Declarations, owner: Ability, fact: str, form: FactForm 
 
 def without(modifiers: list[Modifier], *names: str) -> list[Modifier]:
     return [modifier for modifier in modifiers if modifier[0] not in names]
+
+
+def named_by(ctx: Context, fact: str) -> tuple[str, ...]:
+    """The names that a fact on this line gives, as in `catching Holt and Dace`."""
+    found = ctx.fact(fact)
+    return found.names if found else ()
+
+
+def pin(ctx: Context, name: str, rule: Rule) -> None:
+    if ctx.status(name) in vocabulary.STANDING:
+        casualties.set_status(ctx, name, vocabulary.PINNED, rule)
 
 
 def shed_flesh_wound(ctx: Context, who: Fighter, rule: Rule) -> bool:

@@ -118,7 +118,7 @@ def madden(ctx: Context, who: Fighter, rule: Rule) -> None:
 @_INSANITY.at(when.BEGINNING)
 def roll_for_insanity(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if len(common.taken(act)) != 1:
+    if not common.starts_activation(act):
         return
     if ctx.state.detail != "every roll" and not ctx.optional_roll(INSANITY, who.name):
         return

@@ -18,7 +18,7 @@ from . import common
 declare = Declarations()
 
 _ROLL_OWED = Flag("game")
-ROLLED_THIS_ROUND = Flag("round")
+_ROLLED_THIS_ROUND = Flag("round")
 _DECISION = Note[bool | None]("activation", None)
 
 IN_THE_STATLINE = "it changes characteristics for good, so the fighter's statline must already show it"
@@ -55,20 +55,21 @@ def rerolls_checks(owner: Ability, *keys: str) -> Ability:
     return owner
 
 
-def never_pinned(owner: Ability, *, may_take_cover: bool = False) -> Ability:
-    @owner.at(when.PINNING)
-    def stay_up(pinning: when.Pinning, _: AbilityInstance) -> None:
-        pinning.pinned = False
+def never_pinned(owner: Ability) -> Ability:
+    """Makes an ability's bearer immune to Pinning by a hit, and unable to Take Cover."""
+    owner.at(when.PINNING)(stay_up)
 
     @owner.at(when.DECLARING)
     def never_duck(act: ActionContext, ability: AbilityInstance) -> None:
-        if act.action.verb == "takes cover" and not may_take_cover:
+        if act.action.verb == "takes cover":
             act.ctx.fault(ability.rule, f"{act.fighter.name} cannot Take Cover.")
 
     return owner
 
 
 def terrifies(owner: Ability, *, ends_activation: bool) -> Ability:
+    """Makes an attacker check Willpower. A failure stops the attack, and ends the activation or is free."""
+
     @owner.at(when.ACTED_AGAINST)
     def terrify(act: ActionContext, ability: AbilityInstance) -> None:
         attacked = act.action.verb in ("shoots", "fights") and not act.stopped
@@ -108,11 +109,16 @@ def lessens_damage(owner: Ability, least: int) -> Ability:
     return owner
 
 
+def has_spare_die(injury: when.Injury) -> bool:
+    """Whether an optional extra Injury die was rolled, or can be if the dice are not yet in the log."""
+    left = injury.ctx.dice_left(vocabulary.INJURY)
+    return left is None or left > injury.dice
+
+
 def extra_recovery_die(owner: Ability) -> Ability:
     @owner.at(when.RECOVERING)
     def one_more(injury: when.Injury, _: AbilityInstance) -> None:
-        left = injury.ctx.dice_left(vocabulary.INJURY)
-        injury.dice += left is None or left > injury.dice
+        injury.dice += has_spare_die(injury)
 
     return owner.written("One more `injury` die in `recovers`")
 
@@ -127,17 +133,13 @@ def charges_a_d6(declare: Declarations, owner: Ability) -> Ability:
     return owner.written(f"`{die} 5` in place of `charge`")
 
 
-def give_trait(attack: Attack, name: str) -> None:
-    attack.weapon = attack.weapon.changed(add=(name,), remove=(name,))
+def give_trait(attack: Attack, *names: str) -> None:
+    """Gives the attack's weapon these traits, in place of any of the same name."""
+    attack.weapon = attack.weapon.changed(add=names, remove=names)
 
 
 def has_trait(hit: Hit, *names: str) -> bool:
     return any(map(hit.attack.weapon.abilities.has, names))
-
-
-def starts_activation(act: ActionContext) -> bool:
-    """Whether this is the activation's first action. Valid from BEGINNING on."""
-    return len(common.taken(act)) == 1
 
 
 def is_rank(who: Fighter, rank: str) -> bool:
@@ -206,6 +208,15 @@ def free_action(
     )
 
 
+def once_in_the_end_phase(act: ActionContext) -> None:
+    """Makes an action free, and faults it outside the End phase or a second time in a round."""
+    common.make_free(act)
+    rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
+    repeated = not _ROLLED_THIS_ROUND.use(act.ctx, verb, name)
+    if rules_state.ordered and (rules_state.stage != "end" or repeated):
+        act.ctx.fault(act.ctx.default_rule, f'"{verb}" belongs in the End phase, once a round.')
+
+
 def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable[[Handler], Handler]:
     """Declares a roll made once a round, on its own line in the End phase. It is optional unless owed."""
 
@@ -217,17 +228,14 @@ def end_phase_roll(declare: Declarations, owner: Ability, verb: str) -> Callable
         _ROLL_OWED.set(ctx, owner.name, name, to=False)
 
     def prepare(act: ActionContext) -> None:
-        common.make_free(act)
-        rules_state, name = act.ctx.rules_state, act.fighter.name
-        if rules_state.ordered and (rules_state.stage != "end" or ROLLED_THIS_ROUND.get(act.ctx, verb, name)):
-            act.ctx.fault(owner.rule, f'"{verb}" belongs in the End phase, once a round.')
-        ROLLED_THIS_ROUND.mark(act.ctx, verb, name)
-        _ROLL_OWED.set(act.ctx, owner.name, name, to=False)
+        once_in_the_end_phase(act)
+        _ROLL_OWED.set(act.ctx, owner.name, act.fighter.name, to=False)
 
     return free_action(declare, owner, verb, Verb(), vocabulary.IN_PLAY, prepare)
 
 
 def owe_roll(event: HookContext, ability: AbilityInstance) -> None:
+    """Makes the ability's End phase roll due in this round."""
     _ROLL_OWED.set(event.ctx, ability.name, event.fighter.name, to=event.ctx.rules_state.ordered)
 
 
@@ -273,10 +281,26 @@ def bystanders(ctx: Context, who: Fighter) -> list[str]:
 
 
 def unnerve(ctx: Context, source: Fighter, names: list[str]) -> None:
+    """Makes each of these fighters check Nerve. One who cannot be Broken need not roll."""
     for name in names:
         breakable = ctx.status(name) in casualties.statuses_that_break(ctx)
         if breakable or ctx.optional_roll(vocabulary.NERVE, name, advisable=False):
             casualties.check_nerve(ctx, core.fighter(ctx, name), ctx.state.models[source.name].position)
+
+
+def stay_up(pinning: when.Pinning, _: AbilityInstance) -> None:
+    pinning.pinned = False
+
+
+def retreat_quickly(check: when.Check, ability: AbilityInstance) -> None:
+    if check.rule == citations.RETREAT and common.is_actor(check.ctx, check.fighter):
+        check.modifiers.append((ability.name, 2))
+
+
+def use_short_accuracy(attack: Attack, ability: AbilityInstance) -> None:
+    """Gives a shot at Long range the weapon's Short range accuracy."""
+    accuracy = (ability.name, attack.weapon.number("acc_short") or 0)
+    attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
 
 
 def move_is_basic(act: ActionContext, _: AbilityInstance) -> None:

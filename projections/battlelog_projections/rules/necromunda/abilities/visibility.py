@@ -87,8 +87,8 @@ def sight_range(ctx: Context, who: Fighter) -> int:
 @DARKNESS.at(when.TARGETED)
 def too_far_to_see(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, target = act.ctx, core.fighter(act.ctx, act.action.target)
-    aimed = act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
-    if not aimed or not is_hidden(ctx, target) or is_dark(ctx) != (ability.definition is DARKNESS):
+    hidden = common.is_targeted_shot(act) and is_hidden(ctx, target)
+    if not hidden or is_dark(ctx) != (ability.definition is DARKNESS):
         return
     gap, sight = targeting.distance_to_target(act, ability.rule), sight_range(ctx, act.fighter)
     # Unlogged play may have Revealed the target.

@@ -200,7 +200,7 @@ def foresee(hit: Hit, ability: AbilityInstance) -> None:
 @_GLITCHY.at(when.BEGINNING)
 def glitchy(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    due = hooks.starts_activation(act) and (ctx.rules_state.ordered or ctx.optional_roll(GLITCHY, who.name))
+    due = common.starts_activation(act) and (ctx.rules_state.ordered or ctx.optional_roll(GLITCHY, who.name))
     if due and ctx.number(GLITCHY, ability.rule, who.name) == 1:
         conditions.madden(ctx, who, ability.rule)
 

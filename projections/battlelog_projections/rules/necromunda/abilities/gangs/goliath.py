@@ -19,7 +19,7 @@ STIMM_IMPLANT = declare.roll("stimm implant")
 declare.special_rule("The Tyrant's Own", 134, "Tyrant's Own").recorded_only(hooks.IN_THE_STATLINE)
 
 declare.special_rule("Alpha's Lineage", 133).grants(Can.GROUP_ACTIVATION, amount=1)
-declare.special_rule("Genetic Outsider", 134).grants(Can.GROUP_ACTIVATION, amount=-9)
+declare.special_rule("Genetic Outsider", 134).grants(Can.GROUP_ACTIVATION, amount=-9)  # It leads nobody.
 hooks.extra_recovery_die(declare.special_rule("Hyper Healing", 133))
 hooks.lessens_damage(declare.special_rule("Scar Tissue", 135), least=1)
 
@@ -42,7 +42,7 @@ IMPLANT = common.claimed_by(declare, _IMPLANT, "implant")
 def take_combat_chems(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     engaged = act.action.verb in ("charges", "fights")
-    if hooks.starts_activation(act) and ctx.optional_roll(CHEMS, who.name, advisable=engaged):
+    if common.starts_activation(act) and ctx.optional_roll(CHEMS, who.name, advisable=engaged):
         rolled = ctx.number(CHEMS, ability.rule, who.name)
         _EXTRA_ATTACKS.set(ctx, who.name, to=rolled if rolled > 1 else 1 - who.base("A"))
 
@@ -50,7 +50,7 @@ def take_combat_chems(act: ActionContext, ability: AbilityInstance) -> None:
 @declare.special_rule("Hardened Immune System", 132).at(when.STRUCK)
 def hardened_immune_system(hit: Hit, _: AbilityInstance) -> None:
     if hooks.has_trait(hit, *hooks.POISONS):
-        hit.poison_bonus -= 9
+        hit.poison_bonus -= 9  # Only a natural 6 then succeeds.
 
 
 @_ADAPTIVE.at(when.STRUCK)
@@ -62,7 +62,7 @@ def adapt(hit: Hit, _: AbilityInstance) -> None:
 @_OVERLAY.at(when.BEGINNING)
 def have_flashbacks(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if not hooks.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
+    if not common.starts_activation(act) or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
         return
     due = ctx.rules_state.ordered and ctx.state.round == 1
     rolled = due or ctx.optional_roll(vocabulary.INTELLIGENCE, who.name)

@@ -25,6 +25,7 @@ declare.special_rule("Too Pretty for Primus", 205).recorded_only("it earns credi
 declare.special_rule("Lucky", 205).recorded_only("write the die as the 6 that it became")
 for name in ("Chancer", "Headshot"):
     declare.special_rule(name, 206).recorded_only("it only earns XP")
+# Leading by Example reaches any distance with the scars, and for the Killer none, even with them.
 declare.special_rule("Impressive Scars", 205).grants(Can.STEADY_FRIENDS, amount=999).grants(
     Can.GROUP_ACTIVATION, amount=-1
 )

@@ -20,6 +20,7 @@ _FOCUSED = _HOTSHOT | frozenset(map(key, ("las carbine", "las sub-carbine", "sup
 
 
 def is_fitted(trigger: HookContext, weapon: WieldedWeapon, ability: AbilityInstance, fits: Fits) -> bool:
+    """Whether an accessory is on this weapon. Where the roster leaves that open, either answer is allowed."""
     who = trigger.fighter
     weapons_fitting = {each.use.weapon for each in who.all_weapons() if fits(each)}
     if weapon.use.weapon not in weapons_fitting:
@@ -55,6 +56,7 @@ def is_precise(weapon: WieldedWeapon) -> bool:
 
 
 def suspend(act: ActionContext, _: AbilityInstance) -> None:
+    """Makes a shot with an Unwieldy gun a Basic action, as a suspensor does."""
     heavy_shot = act.action.verb == "shoots" and any(map(is_heavy, act.weapons))
     if heavy_shot and act.statuses == (vocabulary.ACTIVE,):
         act.cost = "basic"
@@ -91,8 +93,7 @@ def mono_sight(attack: Attack, ability: AbilityInstance) -> None:
 @declare.gear("telescopic sight", 179).at(when.TO_HIT)
 def telescopic_sight(attack: Attack, ability: AbilityInstance) -> None:
     if attack.aim and attack.band == "long" and is_fitted(attack, attack.weapon, ability, is_light):
-        accuracy = (ability.name, attack.weapon.number("acc_short") or 0)
-        attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
+        hooks.use_short_accuracy(attack, ability)
 
 
 @declare.gear("las-projector", 179).at(when.ARMING)

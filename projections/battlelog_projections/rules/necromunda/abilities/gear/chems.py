@@ -188,6 +188,8 @@ def report_unsupported(reading: StatLookup, ability: AbilityInstance) -> None:
 
 
 def _if_taken_beforehand(dose: Ability, hook: Hook[C]) -> Hook[C]:
+    """Wraps a dose's hook for a fighter who carries the chem, and may have taken it before the log began."""
+
     def guarded(context: C, _: AbilityInstance) -> None:
         assert isinstance(context, Hit | HookContext)
         ctx = context.ctx

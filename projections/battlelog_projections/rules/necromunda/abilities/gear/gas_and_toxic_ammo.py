@@ -135,8 +135,8 @@ def note_leaden_shot(attack: Attack, ability: AbilityInstance) -> None:
 
 @declare.when_declared(THROUGH_GAS)
 def wade_through(act: ActionContext) -> None:
-    ctx, fact = act.ctx, act.action.fact(THROUGH_GAS)
-    for name in fact.names if fact else ():
+    ctx = act.ctx
+    for name in common.named_by(ctx, THROUGH_GAS):
         if ctx.rules_state.ordered and not _FIRED_LEADEN.get(ctx, name):
             ctx.fault(_LEADEN.rule, f"{name} had fired no Leaden gas in this round.")
         hooks.poison(ctx, core.fighter(ctx, name), act.fighter.name, "Gas")
@@ -151,7 +151,7 @@ def infect(hit: Hit, ability: AbilityInstance) -> None:
 @_INFECTED.at(when.BEGINNING)
 def sicken(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if not hooks.starts_activation(act):
+    if not common.starts_activation(act):
         return
     hooks.set_marker(ctx, who.name, _INFECTED, on=False)
     due = ctx.rules_state.ordered or ctx.optional_roll(PATHOGENIC, who.name)

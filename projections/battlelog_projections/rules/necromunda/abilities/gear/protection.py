@@ -81,17 +81,15 @@ def keep_one_die(injury: Injury, _: AbilityInstance) -> None:
 @_MEDICAE_KIT.at(when.FRIEND_RECOVERING)
 def assist(nearby: Observed[Injury], ability: AbilityInstance) -> None:
     injury, ctx = nearby.of, nearby.of.ctx
-    left = ctx.dice_left(vocabulary.INJURY)
-    claimed = end_phase.recovery_helpers(ctx) and (left is None or left > injury.dice)
+    claimed = end_phase.recovery_helpers(ctx) and hooks.has_spare_die(injury)
     if claimed and common.is_active(ctx, nearby.bearer):
         injury.dice += common.may_be_near(ctx, nearby.bearer, injury.fighter, 1, ability.rule)
 
 
 @_SOLVENT.at(when.RECOVERING)
 def dissolve_own_web(injury: Injury, _: AbilityInstance) -> None:
-    left = injury.ctx.dice_left(vocabulary.INJURY)
     if injury.ctx.has(injury.fighter.name, conditions.WEBBED):
-        injury.dice += left is None or left > injury.dice
+        injury.dice += hooks.has_spare_die(injury)
 
 
 @_SOLVENT.at(when.FRIEND_RECOVERING)

@@ -55,6 +55,7 @@ def security_measures(nearby: Observed[Check], ability: AbilityInstance) -> None
 
 
 def stride(act: ActionContext, ability: AbilityInstance) -> None:
+    """Ignores difficult terrain and, above the alpha tier, adds 2" to a climb."""
     if act.action.fact(crossing.DIFFICULT.facts_needed):
         act.extra_inches -= features.inches(act.ctx, crossing.DIFFICULT.facts_needed)
     if act.action.fact(crossing.CLIMBING.facts_needed) and "alpha" not in ability.name:

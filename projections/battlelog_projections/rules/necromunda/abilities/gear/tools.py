@@ -59,7 +59,9 @@ declare.gear("sensor skull", None).at(when.TO_HIT)(accessories.aim_better)
 def synthesise(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     armed = any(weapon.abilities.has(kind) for weapon in act.weapons for kind in hooks.POISONS)
-    if hooks.starts_activation(act) and ctx.optional_roll(vocabulary.INTELLIGENCE, who.name, advisable=armed):
+    if common.starts_activation(act) and ctx.optional_roll(
+        vocabulary.INTELLIGENCE, who.name, advisable=armed
+    ):
         _SYNTHESISED.set(ctx, who.name, to=core.check(ctx, who, "Int", ability.rule).passed)
 
 

@@ -2,13 +2,13 @@
 
 from battlelog_projections.kernel import AbilityInstance, Note, TargetNumber
 from battlelog_schemas.vocabulary import D3, Verb
-from ... import blasts, casualties, core, hits, melee, shooting, timings as when, vocabulary
+from ... import blasts, core, hits, melee, shooting, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...fighters import WieldedWeapon
 from ...state import Context
 from ...timings import ActionContext, Attack, Fight, Hit, Injury, StatLookup
-from .. import common
+from .. import common, hooks
 from ..traits.knockback_drag_impale import INTO_TERRAIN
 
 declare = Declarations()
@@ -44,7 +44,7 @@ IRON_JAW.written("With the alternative wording, `iron jaw 4` after `injury serio
 @declare.skill("Bull Charge", 87).at(when.ARMING)
 def bull_charge(attack: Attack, _: AbilityInstance) -> None:
     if attack.charging and common.is_blade(attack.weapon):
-        attack.weapon = attack.weapon.changed(add=("Knockback",), remove=("Knockback",))
+        hooks.give_trait(attack, "Knockback")
         attack.strength_bonus += 1
 
 
@@ -118,10 +118,9 @@ def hurl(act: ActionContext) -> None:
     if ctx.state.models[target.name].position or ctx.optional_roll(HURL_ROLL, target.name):
         inches = ctx.number(HURL_ROLL, rule, name, target.name)
         common.push(ctx, target.name, ctx.state.models[name].position, inches, rule)
-    into = act.action.fact(blasts.CATCHING)
-    for victim in dict.fromkeys([target.name, *(into.names if into else ())]):
-        if ctx.status(victim) in vocabulary.STANDING:
-            casualties.set_status(ctx, victim, vocabulary.PINNED, rule)
+    into = common.named_by(ctx, blasts.CATCHING)
+    for victim in dict.fromkeys([target.name, *into]):
+        common.pin(ctx, victim, rule)
         if into or act.action.fact(INTO_TERRAIN):
             hits.hazard_hit(ctx, core.fighter(ctx, victim), "hurl", strength=3, ap=0, damage=1)
 

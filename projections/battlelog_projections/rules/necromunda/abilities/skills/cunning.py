@@ -3,13 +3,12 @@
 import math
 
 from battlelog_projections.kernel import AbilityInstance, Flag
-from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
 from ... import board, casualties, citations, close_combat, core, timings as when, turns, vocabulary
 from ...actions import end_activation, refund
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
-from ...timings import ActionContext, Attack, Check, HookContext
+from ...timings import ActionContext, Attack, HookContext
 from .. import common, hooks
 
 declare = Declarations()
@@ -20,6 +19,7 @@ _OVERLOOKED = Flag("activation")
 IN_SIGHT = declare.fact("in sight")
 WATCHFUL = declare.condition("watchful")
 
+declare.skill("Escape Artist", 89).at(when.CHECKING)(hooks.retreat_quickly)
 INFILTRATE = declare.skill("Infiltrate", 89).grants(Can.INFILTRATE)
 INFILTRATE.written(
     'Before `round 1`: `Vex infiltrates at 7"`, the distance to the nearest enemy. `in sight` is a mistake'
@@ -62,14 +62,6 @@ def backstab(attack: Attack, ability: AbilityInstance) -> None:
     if common.is_blade(attack.weapon) and in_contact:
         better = "Backstab (2)" if attack.weapon.abilities.has(ability.name) else "Backstab"
         attack.weapon = attack.weapon.changed(add=(better,), remove=(ability.name,))
-
-
-@declare.skill("Escape Artist", 89).at(when.CHECKING)
-def escape_artist(check: Check, ability: AbilityInstance) -> None:
-    marker = check.ctx.marker
-    own_action = isinstance(marker, Declared) and marker.actor == check.fighter.name
-    if check.rule == citations.RETREAT and own_action:
-        check.modifiers.append((ability.name, 2))
 
 
 @declare.skill("Evade", 89).at(when.ATTACKED)
@@ -171,8 +163,7 @@ def show_a_face(trigger: HookContext, _: AbilityInstance) -> None:
 @FACELESS.at(when.TARGETED)
 def go_unnoticed(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who, target = act.ctx, act.fighter, act.action.target or ""
-    aimed = act.action.verb == "shoots" and not all(weapon.can(WeaponCan.TEMPLATE) for weapon in act.weapons)
-    if not aimed or _FACE_SHOWN.get(ctx, target):
+    if not common.is_targeted_shot(act) or _FACE_SHOWN.get(ctx, target):
         return
     if _OVERLOOKED.get(ctx, target, who.name):
         ctx.fault(ability.rule, f"{who.name} had failed to pick out {target}, and must shoot someone else.")

@@ -1,7 +1,5 @@
 """The Ferocity (p. 90) and Muscle (p. 93) skills."""
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel import AbilityInstance, Flag, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.vocabulary import D3, Verb
@@ -10,7 +8,7 @@ from ...actions import end_activation
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...timings import ActionContext, Attack, Fight, HookContext, Injury, Movement, Pinning, Save
-from .. import common
+from .. import common, hooks
 
 declare = Declarations()
 
@@ -33,6 +31,7 @@ UNLEASH_THE_BEAST.written(
     "`Vex flexes: strength Holt 5, flex Holt 2` (the D3), after which both are `active`"
 )
 _TANKING = declare.cited("condition", "Tanking", 93).grants(Can.STAND_FIRM).written("Follows `Vex tanks`")
+_TANKING.at(when.PINNING)(hooks.stay_up)
 NERVES_OF_STEEL = declare.skill("Nerves of Steel", 90).written("`cool Holt 4+4` in the shot's line")
 UNSTOPPABLE = declare.skill("Unstoppable", 90).written("`Holt recovers: unstoppable 4, injury serious`")
 BERSERKER = declare.skill("Berserker", 90)
@@ -106,11 +105,6 @@ def tank(act: ActionContext) -> None:
     common.set_condition(act.ctx, act.fighter.name, TANKING, IMMOVABLE_STANCE.rule)
 
 
-@_TANKING.at(when.PINNING)
-def stay_upright(pinning: Pinning, _: AbilityInstance) -> None:
-    pinning.pinned = False
-
-
 @_TANKING.at(when.SAVING, late=True)
 def brace(save: Save, ability: AbilityInstance) -> None:
     so_far = save.base - sum(by for _, by in save.modifiers)
@@ -124,13 +118,12 @@ def relax(trigger: HookContext, ability: AbilityInstance) -> None:
 
 @NAAARGH.at(when.BEGINNING)
 def strain(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
-    first = len(common.taken(act)) == 1
-    if not activation or not first or not ctx.optional_roll(NAAARGH_ROLL, who.name, advisable=False):
+    ctx, who = act.ctx, act.fighter
+    if not common.starts_activation(act) or not ctx.optional_roll(NAAARGH_ROLL, who.name, advisable=False):
         return
     _STRAINED.mark(ctx, who.name)
     if core.check(ctx, who, "T", ability.rule, purpose=NAAARGH_ROLL).passed:
-        ctx.rules_state.activation = replace(activation, left=activation.left + 1)
+        common.add_actions(ctx, 1)
     else:
         act.stopped = True
         end_activation(ctx)

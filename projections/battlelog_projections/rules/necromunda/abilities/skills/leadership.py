@@ -6,13 +6,13 @@ from battlelog_projections.kernel import AbilityInstance, Flag, Note, geometry
 from battlelog_schemas.catalogue.names import key
 from battlelog_schemas.events import CounterChanged
 from battlelog_schemas.vocabulary import D3, Verb
-from ... import board, casualties, core, general_actions, hits, timings as when, turns, vocabulary
+from ... import board, core, general_actions, hits, timings as when, turns, vocabulary
 from ...actions import end_activation, refund
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...fighters import unarmed
-from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Injury, Observed, StatLookup
-from .. import common
+from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Observed, StatLookup
+from .. import common, hooks
 from ..traits.damage import SCATTERSHOT
 
 declare = Declarations()
@@ -116,13 +116,9 @@ def regroup(act: ActionContext, ability: AbilityInstance) -> None:
 
 @declare.skill("Big Brother", 92).at(when.FRIEND_CHECKING)
 def big_brother(nearby: Observed[Check], ability: AbilityInstance) -> None:
-    check, bearer, ctx = nearby.of, nearby.bearer, nearby.of.ctx
-    steadier = 0 < bearer.base("Cl") < core.fighter(ctx, check.stand_in or check.fighter.name).base("Cl")
-    if check.purpose != vocabulary.NERVE or not steadier or not common.is_active(ctx, bearer):
-        return
-    near = common.is_near(ctx, bearer, check.fighter, 9, ability.rule)
-    if near and ctx.choose(ability.name, (True, False)):
-        check.stand_in = bearer.name
+    check = nearby.of
+    if check.purpose == vocabulary.NERVE and common.is_active(check.ctx, nearby.bearer):
+        hooks.lend_stat(nearby, ability, 9)
 
 
 @declare.action(
@@ -166,8 +162,7 @@ def _is_shotgun(attack: Attack) -> bool:
 @SHOTGUN_SAVANT.at(when.TO_HIT)
 def as_at_short_range(attack: Attack, ability: AbilityInstance) -> None:
     if _is_shotgun(attack) and attack.band == "long":
-        accuracy = (ability.name, attack.weapon.number("acc_short") or 0)
-        attack.modifiers = [*common.without(attack.modifiers, "long range"), accuracy]
+        hooks.use_short_accuracy(attack, ability)
 
 
 @SHOTGUN_SAVANT.at(when.HIT)
@@ -207,9 +202,7 @@ def pay_for_the_frenzy(trigger: HookContext, ability: AbilityInstance) -> None:
         return
     dice = hits.lose_wounds(ctx, who, 1)
     if dice and isinstance(trigger, ActionContext):
-        casualties.injure(Injury(ctx, who, dice), who.name)
-        if ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
-            casualties.nerve_checks(ctx, who)
+        hooks.roll_injury(ctx, who, dice)
     elif dice:
         why = "the activation's last line was not logged, and so nor was its Injury die"
         ctx.unchecked(ability.rule, why)

@@ -13,6 +13,7 @@ from ...declarations import Declarations, Handler
 from ...fighters import Fighter
 from ...state import Context
 from ...timings import ActionContext
+from .. import common
 from . import features
 from .features import feature
 
@@ -74,16 +75,16 @@ def fall(ctx: Context, who: Fighter, height: float | None) -> None:
         features.take_out(ctx, who, _PITFALL.rule)
         return
     nimble = core.can(ctx, who, Can.CATFALL)
-    beneath = fact.names if (fact := ctx.fact(LANDING_ON)) else ()
+    beneath = common.named_by(ctx, LANDING_ON)
     for name in beneath:
-        features.pin(ctx, name, FALLING.rule)
+        common.pin(ctx, name, FALLING.rule)
     if hit := _landing(ctx, height, halved=bool(nimble)):
         for name in (who.name, *beneath):
             features.strike(ctx, core.fighter(ctx, name), "fall", hit)
     standing = ctx.status(who.name) in vocabulary.STANDING
     tries = nimble and standing and ctx.optional_roll(vocabulary.INITIATIVE, who.name)
     if not (tries and core.check(ctx, who, "I", citations.cite("Catfall", 87)).passed):
-        features.pin(ctx, who.name, FALLING.rule)
+        common.pin(ctx, who.name, FALLING.rule)
 
 
 def _landing(ctx: Context, height: float | None, *, halved: bool) -> tuple[int, int, int] | None:
@@ -185,4 +186,4 @@ def keep_footing(act: ActionContext) -> None:
     if not rolled.passed or rolled.natural == 1:
         _slip(act, _drop(ctx))
     elif act.action.fact(_PITFALL.facts_needed):
-        features.pin(ctx, who.name, _PITFALL.rule)
+        common.pin(ctx, who.name, _PITFALL.rule)

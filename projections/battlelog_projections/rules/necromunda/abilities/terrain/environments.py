@@ -3,8 +3,6 @@
 A log puts one in play by declaring an effect with its name and no modifier.
 """
 
-from msgspec.structs import replace
-
 from battlelog_projections.kernel import Ability, AbilityInstance, Note, TargetNumber, TestResult
 from ... import casualties, core, targeting, timings as when, vocabulary
 from ...actions import end_activation
@@ -157,7 +155,7 @@ def thicken_the_shadows(attack: Attack, ability: AbilityInstance) -> None:
 
 @_ALONE.at(when.BEGINNING)
 def roll_for_horrors(act: ActionContext, ability: AbilityInstance) -> None:
-    ctx, who, activation = act.ctx, act.fighter, act.ctx.rules_state.activation
+    ctx, who = act.ctx, act.fighter
     rolled = ctx.number(HORRORS, ability.rule, who.name)
     if rolled == 1:
         features.strike(ctx, who, "horrors", (6, -1, 2))
@@ -167,8 +165,8 @@ def roll_for_horrors(act: ActionContext, ability: AbilityInstance) -> None:
     elif rolled <= 3:
         act.stopped = True
         end_activation(ctx)
-    elif rolled <= 5 and activation:
-        ctx.rules_state.activation = replace(activation, left=max(activation.left - 1, 0))
+    elif rolled <= 5:
+        common.add_actions(ctx, -1)
         if act.cost == "double":
             ctx.fault(ability.rule, f"{who.name} hesitated, and had only one action.")
 
@@ -202,7 +200,7 @@ def ignite_target(act: ActionContext, ability: AbilityInstance) -> None:
 @_THUNDER.at(when.BEGINNING)
 def strike_lightning(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if hooks.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
+    if common.starts_activation(act) and ctx.number(THUNDER, ability.rule, who.name) == 1:
         features.strike(ctx, who, "lightning", (5, 0, 1))
         act.stopped |= ctx.status(who.name) in (vocabulary.SERIOUSLY_INJURED, *vocabulary.GONE)
 
@@ -227,7 +225,7 @@ def scald(act: ActionContext, _: AbilityInstance) -> None:
 @features.on_the_last_line(_RUST)
 def pin_the_exposed(act: ActionContext, ability: AbilityInstance) -> None:
     if _exposed(act) and not core.check(act.ctx, act.fighter, "I", ability.rule).passed:
-        features.pin(act.ctx, act.fighter.name, ability.rule)
+        common.pin(act.ctx, act.fighter.name, ability.rule)
 
 
 @features.on_the_last_line(_RAYS)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from battlelog_projections.kernel import Ability, AbilityInstance, Modifier, Rule, TargetNumber
-from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import D3, FactForm, Verb
 from ... import casualties, core, hits, timings as when, vocabulary
 from ...actions import end_activation
@@ -42,10 +41,6 @@ def inches(ctx: Context, fact: str) -> float:
     return max(found.numbers[0], 0) if found else 0
 
 
-def is_actor(ctx: Context, who: Fighter) -> bool:
-    return isinstance(ctx.marker, Declared) and ctx.marker.actor == who.name
-
-
 def impact(distance: float) -> tuple[int, int, int] | None:
     """The Strength, AP and Damage of a fall (p. 35) or a collision (p. 110)."""
     return next((hit for least, hit in _IMPACTS if distance >= least), None)
@@ -55,11 +50,6 @@ def stop(ctx: Context, who: Fighter) -> None:
     """Ends the current activation if it is this fighter's."""
     if ctx.rules_state.activation and ctx.rules_state.activation.fighter == who.name:
         end_activation(ctx)
-
-
-def pin(ctx: Context, name: str, rule: Rule) -> None:
-    if ctx.status(name) in vocabulary.STANDING:
-        casualties.set_status(ctx, name, vocabulary.PINNED, rule)
 
 
 def take_out(ctx: Context, who: Fighter, rule: Rule) -> None:

@@ -104,12 +104,12 @@ def _declare_explosive(name: str, page: int, word: str, total: int, harm: Harm, 
 
     @features.free_action(declare, verb, form, found.rule, vocabulary.STATUSES)
     def burst(act: ActionContext) -> None:
-        ctx, who, caught = act.ctx, act.fighter, act.action.fact(blasts.CATCHING)
+        ctx, who = act.ctx, act.fighter
         own = core.value(ctx, who, "S")
         strength = ("Strength", _weapon(act).scaled("strength", own) or 0)
         target_number = TargetNumber(total, f"a total of {total}", (strength,), words=("bursting", "holding"))
         if ctx.test(EXPLOSION, found.rule, target_number, who.name).passed:
-            for victim in caught.names if caught else ():
+            for victim in common.named_by(ctx, blasts.CATCHING):
                 harm(act, core.fighter(ctx, victim), found.rule)
 
 
@@ -121,7 +121,7 @@ def _weapon(act: ActionContext) -> WieldedWeapon:
 
 
 def _fireball(act: ActionContext, victim: Fighter, rule: Rule) -> None:
-    features.pin(act.ctx, victim.name, rule)
+    common.pin(act.ctx, victim.name, rule)
     features.strike(act.ctx, victim, "explosion", (5, 0, 2), "Blaze")
 
 
@@ -190,7 +190,7 @@ def sink(act: ActionContext) -> None:
 
 @_SLUDGE.at(when.STRUCK)
 def corrode(hit: Hit, _: AbilityInstance) -> None:
-    hit.toughness_bonus -= not features.is_actor(hit.ctx, hit.target)
+    hit.toughness_bonus -= not common.is_actor(hit.ctx, hit.target)
 
 
 _FURNACE.at(when.TO_HIT)(hooks.hinder_shot)
@@ -198,14 +198,14 @@ _FURNACE.at(when.TO_HIT)(hooks.hinder_shot)
 
 @_IMPERIALIS.at(when.CHECKING)
 def inspire(check: Check, ability: AbilityInstance) -> None:
-    if check.key == "Wil" and features.is_actor(check.ctx, check.fighter):
+    if check.key == "Wil" and common.is_actor(check.ctx, check.fighter):
         check.modifiers.append((ability.name, -2 if features.is_cultist(check.ctx, check.fighter) else 2))
 
 
 @_GENERATORS.at(when.ACTED)
 def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    features.pin(ctx, who.name, ability.rule)
+    common.pin(ctx, who.name, ability.rule)
     count = ctx.number(FEW_HITS, ability.rule, who.name)
     features.strike(ctx, who, "generators", (4, 0, 1), "Rending", count=count)
 
@@ -213,13 +213,13 @@ def arc_across(act: ActionContext, ability: AbilityInstance) -> None:
 @_SEWER.at(when.BEGINNING)
 def sweep_away(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
-    if ctx.status(who.name) == vocabulary.PINNED and hooks.starts_activation(act):
+    if ctx.status(who.name) == vocabulary.PINNED and common.starts_activation(act):
         act.stopped = True
         features.take_out(ctx, who, ability.rule)
     elif not features.roll_plus_strength(act, FOOTING, ability.rule, 7):
         act.stopped = True
         ctx.move(who.name, core.value(ctx, who, "M") + 3, ability.rule, may=True)
-        features.pin(ctx, who.name, ability.rule)
+        common.pin(ctx, who.name, ability.rule)
 
 
 @_FLOOD.at(when.BEGINNING)
@@ -249,13 +249,13 @@ def slip_short(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "charges" and _stumbles(act, ability):
         act.stopped = True
         ctx.move(who.name, core.value(ctx, who, "M") + 6, ability.rule)
-        features.pin(ctx, who.name, ability.rule)
+        common.pin(ctx, who.name, ability.rule)
 
 
 @_SLICK.at(when.ACTED)
 def slip(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb != "charges" and _stumbles(act, ability):
-        features.pin(act.ctx, act.fighter.name, ability.rule)
+        common.pin(act.ctx, act.fighter.name, ability.rule)
 
 
 @_BURNING.at(when.ACTED)
@@ -315,6 +315,6 @@ def hear_the_chanting(act: ActionContext, ability: AbilityInstance) -> None:
 def hatch(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, who = act.ctx, act.fighter
     if not ctx.test(HATCHLINGS, ability.rule, TargetNumber(4, "to go unnoticed"), who.name).passed:
-        features.pin(ctx, who.name, ability.rule)
+        common.pin(ctx, who.name, ability.rule)
         count = ctx.number(HITS, ability.rule, who.name)
         features.strike(ctx, who, "hatchlings", (1, 0, 1), "Rending", count=count)

@@ -7,7 +7,7 @@ from ... import casualties, core, hits, timings as when, vocabulary
 from ...capabilities import WeaponCan
 from ...declarations import Declarations
 from ...timings import ActionContext, Attack, Hit, Injury, Save
-from .. import common
+from .. import common, hooks
 
 declare = Declarations()
 
@@ -72,7 +72,7 @@ def destroy_zombies(injury: Injury, ability: AbilityInstance) -> None:
 @declare.trait("Force", 45).written(_PSYKER).at(when.ARMING)
 def force(attack: Attack, _: AbilityInstance) -> None:
     if attack.fighter.abilities.has("Psyker"):
-        attack.weapon = attack.weapon.changed(add=("Power", "Sever"), remove=("Power", "Sever"))
+        hooks.give_trait(attack, "Power", "Sever")
 
 
 @declare.trait("Gas", 45).grants(WeaponCan.NO_PINNING).written("`gas 5` in place of `wound`").at(when.HIT)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from battlelog_projections.kernel import AbilityInstance, Procedure, Rule, TargetNumber, geometry
 from battlelog_projections.replay.state import Point
 from battlelog_schemas.vocabulary import D3
-from ... import board, casualties, citations, core, hits, targeting, timings as when, vocabulary
+from ... import board, citations, core, hits, targeting, timings as when
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...timings import Hit
@@ -49,8 +49,7 @@ def knockback(hit: Hit, ability: AbilityInstance) -> None:
 @Procedure
 def land(hit: Hit, rule: Rule) -> None:
     """Sets the status of a target who has been knocked back."""
-    if hit.ctx.status(hit.target.name) in vocabulary.STANDING:
-        casualties.set_status(hit.ctx, hit.target.name, vocabulary.PINNED, rule)
+    common.pin(hit.ctx, hit.target.name, rule)
 
 
 def _knocks_back(hit: Hit, ability: AbilityInstance) -> bool:

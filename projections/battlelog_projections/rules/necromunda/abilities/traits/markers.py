@@ -155,8 +155,8 @@ def _pick(act: ActionContext, capability: WeaponCan, rule: Rule) -> None:
 
 def explode(act: ActionContext) -> None:
     """Hits everyone whom the line says is caught, with the action's weapons."""
-    ctx, caught = act.ctx, act.action.fact(blasts.CATCHING)
-    present = [name for name in dict.fromkeys(caught.names if caught else ()) if core.in_play(ctx, name)]
+    ctx, caught = act.ctx, common.named_by(act.ctx, blasts.CATCHING)
+    present = [name for name in dict.fromkeys(caught) if core.in_play(ctx, name)]
     attacks = [Attack(ctx, act.fighter, weapon) for weapon in act.weapons]
     scored = [hit for attack in attacks for name in present for hit in hits.hits_on(attack, name)]
     hits.resolve(ctx, scored, ends_action=True)

@@ -93,7 +93,7 @@ def _run_over(ctx: Context, victim: Fighter, force: tuple[int, int, int]) -> Non
     else:
         clear = core.check(ctx, victim, "I", _RULE, ("standing", status in vocabulary.STANDING)).passed
     if not clear:
-        features.pin(ctx, victim.name, _RULE)
+        common.pin(ctx, victim.name, _RULE)
         features.strike(ctx, victim, "collision", force)
 
 

@@ -267,15 +267,9 @@ def restart(act: ActionContext) -> None:
         common.set_condition(ctx, who.name, STALLED, RESTART, on=False)
 
 
-def _in_the_end_phase(act: ActionContext) -> None:
-    common.make_free(act)
-    rules_state, name, verb = act.ctx.rules_state, act.fighter.name, act.action.verb
-    repeated = not hooks.ROLLED_THIS_ROUND.use(act.ctx, verb, name)
-    if rules_state.ordered and (rules_state.stage != "end" or repeated):
-        act.ctx.fault(act.ctx.default_rule, f'"{verb}" belongs in the End phase, once a round.')
-
-
-_end_phase_action = partial(declare.action, prepare=_in_the_end_phase, needs=Can.DRIVE, when_broken=True)
+_end_phase_action = partial(
+    declare.action, prepare=hooks.once_in_the_end_phase, needs=Can.DRIVE, when_broken=True
+)
 
 
 @_end_phase_action("restarts", Verb(), RESTART, "free")

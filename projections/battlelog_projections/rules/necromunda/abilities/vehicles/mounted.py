@@ -3,11 +3,11 @@
 import math
 
 from battlelog_projections.kernel import AbilityInstance, Flag, Note, Rule
-from ... import citations, core, hits, timings as when, vocabulary
+from ... import core, timings as when, vocabulary
 from ...capabilities import Can, WeaponCan
 from ...declarations import Declarations
 from ...state import Context
-from ...timings import ActionContext, Attack, Check, Fight, Hit, HookContext, Observed, Pinning, StatLookup
+from ...timings import ActionContext, Check, Fight, Hit, HookContext, Observed, StatLookup
 from .. import common, hooks
 from ..terrain import features
 
@@ -19,7 +19,6 @@ _UNSEATED = Flag("game")
 RIDE_BY_SPEED = Note("activation", 0)
 
 RIDE_BY = declare.fact("ride by", "number")
-_THROWN = "knocked down"
 _KNOCKS = ((3, 0, 1), (5, -1, 1), (7, -2, 2))
 
 MOUNTED = declare.cited("condition", "Mounted", 23).grants(Can.RIDE, Can.PASS_CLOSE)
@@ -28,6 +27,8 @@ MOUNTED.written(
     " `wound` and pins, and `stands up` then rolls `initiative`. A Ride By is `Vex fights Holt with axe,"
     " ride by 6`, with the inches moved so far, on the line after her `moves`"
 )
+MOUNTED.at(when.CHECKING)(hooks.retreat_quickly)
+MOUNTED.at(when.PINNING)(hooks.stay_up)
 declare.special_rule("Mounted", 23).brings(MOUNTED).written("The condition, as a roster lists it")
 _DIRTBIKE = declare.gear("waster's dirtbike", 105).brings(MOUNTED).written('Mounted, with Movement 8"')
 _HELAMITE = declare.gear("dustback helamite", None).brings(MOUNTED).grants(Can.LEAP, amount=2)
@@ -67,11 +68,6 @@ def count_the_inches(act: ActionContext, _: AbilityInstance) -> None:
         _TENTHS_MOVED.add(act.ctx, name, by=round(gone * 10))
 
 
-@MOUNTED.at(when.PINNING)
-def stay_in_the_saddle(pinning: Pinning, _: AbilityInstance) -> None:
-    pinning.pinned = False
-
-
 @MOUNTED.at(when.AFTER_ATTACKED)
 def knock_down(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who, attack = hit.ctx, hit.target, hit.attack
@@ -85,10 +81,9 @@ def test_balance(hit: Hit, ability: AbilityInstance) -> None:
     ctx, who = hit.ctx, hit.target
     jolt = ("Blast or Knockback", -hooks.has_trait(hit, "Blast", "Knockback"))
     if not core.check(ctx, who, "I", ability.rule, jolt).passed:
-        features.pin(ctx, who.name, ability.rule)
+        common.pin(ctx, who.name, ability.rule)
         _UNSEATED.mark(ctx, who.name)
-        weapon = common.improvised(ctx, _THROWN, *_knock(ctx, who.name, ability.rule))
-        hits.resolve(ctx, hits.hits_on(Attack(ctx, who, weapon, who.name, hazard=True), who.name))
+        features.strike(ctx, who, "knocked down", _knock(ctx, who.name, ability.rule))
 
 
 def _knock(ctx: Context, name: str, rule: Rule) -> tuple[int, int, int]:
@@ -109,12 +104,6 @@ def remount(act: ActionContext, ability: AbilityInstance) -> None:
     if act.action.verb == "stands up" and _UNSEATED.get(ctx, who.name):
         act.stopped = not core.check(ctx, who, "I", ability.rule).passed
         _UNSEATED.set(ctx, who.name, to=act.stopped)
-
-
-@MOUNTED.at(when.CHECKING)
-def retreat_quickly(check: Check, ability: AbilityInstance) -> None:
-    if check.rule == citations.RETREAT and features.is_actor(check.ctx, check.fighter):
-        check.modifiers.append((ability.name, 2))
 
 
 @MOUNTED.at(when.FIGHTING)

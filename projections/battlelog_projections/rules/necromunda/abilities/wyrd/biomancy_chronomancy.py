@@ -10,7 +10,7 @@ from ...declarations import Declarations
 from ...fighters import Fighter
 from ...timings import ActionContext, Attack, Check, Hit, HookContext, Injury, Observed
 from .. import common, hooks
-from ..terrain import doors_and_loot, features
+from ..terrain import doors_and_loot
 from . import casting, effects
 from .casting import listed_power
 
@@ -93,9 +93,7 @@ def turn_the_blow(hit: Hit, ability: AbilityInstance) -> None:
 
 @_FAST_HEALING.at(when.RECOVERING)
 def heal_fast(injury: Injury, ability: AbilityInstance) -> None:
-    left = injury.ctx.dice_left(vocabulary.INJURY)
-    has_spare_die = left is None or left > injury.dice
-    injury.dice += effects.is_adept(injury.ctx, injury.fighter, ability) and has_spare_die
+    injury.dice += effects.is_adept(injury.ctx, injury.fighter, ability) and hooks.has_spare_die(injury)
 
 
 @_FREEZE_TIME.during(when.witnessed(when.ACTIVATED))
@@ -149,7 +147,7 @@ def confuse(attack: Attack, ability: AbilityInstance) -> None:
 
 @_MIRROR.during(when.witnessed(when.CHECKING))
 def slip_off(nearby: Observed[Check], _: AbilityInstance) -> None:
-    if nearby.of.rule == citations.RETREAT and features.is_actor(nearby.of.ctx, nearby.bearer):
+    if nearby.of.rule == citations.RETREAT and common.is_actor(nearby.of.ctx, nearby.bearer):
         nearby.of.result = TestResult(False, 0)
 
 
@@ -174,4 +172,4 @@ def flicker(act: ActionContext, ability: AbilityInstance) -> None:
         adept = effects.is_adept(ctx, who, ability)
         if not adept or not common.USED_THIS_GAME.use(ctx, ability.name, who.name):
             ctx.fault(ability.rule, f"{ability.name} is for a Chronomancer, once in a battle.")
-        ctx.rules_state.activation = replace(activation, left=activation.left + 1)
+        common.add_actions(ctx, 1)

@@ -30,6 +30,7 @@ _REROLL_SPENT = Flag("game")
 DISRUPT, PERILS = declare.roll("disrupt", dice=(2,)), declare.roll("perils", dice=(2,))
 CHOIR = declare.fact("choir", "number")
 _DOUBLES = (2, 12)
+_WHISPERS_PAGES = ("319", "320")
 
 PSYKER = declare.special_rule("Psyker", 98).grants(Can.DISRUPT)
 PSYKER.written(
@@ -117,7 +118,7 @@ def _choir(act: ActionContext, power: Power) -> int:
     active = [name for name in core.friends(ctx, who) if ctx.status(name) == vocabulary.ACTIVE]
     reach = 3 + geometry.TOLERANCE
     able = sum(board.within(ctx.state, who.name, name, reach) is not False for name in active)
-    if voices and not power.rule.where.endswith(("319", "320")):
+    if voices and not power.rule.where.endswith(_WHISPERS_PAGES):
         ctx.fault(_CHOIR.rule, f"{power.ability.name} is not a Psychoteric Whisper.")
     elif voices > able:
         ctx.fault(_CHOIR.rule, f'{who.name} had at most {able} Active friends within 3", not {voices}.')
@@ -203,7 +204,7 @@ def _tear_reality(ctx: Context, who: Fighter) -> None:
 
 
 def _backlash(ctx: Context, who: Fighter, strength: int, damage: int) -> None:
-    features.pin(ctx, who.name, _PERILS)
+    common.pin(ctx, who.name, _PERILS)
     weapon = common.improvised(ctx, "the Warp", strength, 0, damage)
     struck = hits.hits_on(Attack(ctx, who, weapon, who.name, hazard=True), who.name)
     struck[0].no_save = "Perils of the Warp ignore armour"
@@ -291,7 +292,7 @@ def focus(check: Check, _: AbilityInstance) -> None:
     if CONCENTRATED.get(ctx, who.name):
         CONCENTRATED.set(ctx, who.name, to=False)
         check.modifiers.append(("concentrating", 1))
-    casting = features.is_actor(ctx, who) and check.rule.name.lower() in ctx.ruleset[POWERS]
+    casting = common.is_actor(ctx, who) and check.rule.name.lower() in ctx.ruleset[POWERS]
     if casting and core.can(ctx, who, Can.REROLL_POWERS):
         check.reroll = "failed"
 

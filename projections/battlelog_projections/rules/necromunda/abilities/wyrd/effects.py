@@ -26,6 +26,7 @@ def discipline(declare: Declarations, name: str, page: int, hint: str) -> Abilit
 
 
 def is_adept(ctx: Context, who: Fighter, ability: AbilityInstance) -> bool:
+    """Whether all of a psyker's powers are of this bonus's discipline. A cult's psyker has no bonus."""
     known = [found.definition for found in who.abilities.instances if found.definition.kind == "power"]
     return all(ability.definition.key in each.brought for each in known) and not features.is_cultist(ctx, who)
 
@@ -71,7 +72,7 @@ def smite(act: ActionContext, target: Fighter, weapon: WieldedWeapon) -> None:
     """Resolves a power's hit. The book does not say whether it pins, so either is accepted."""
     ctx = act.ctx
     if ctx.status(target.name) == vocabulary.ACTIVE and ctx.choose("Pinned by a power", (False, True)):
-        features.pin(ctx, target.name, citations.PINNING)
+        common.pin(ctx, target.name, citations.PINNING)
     hits.resolve(ctx, hits.hits_on(Attack(ctx, act.fighter, weapon, target.name, hazard=True), target.name))
 
 

@@ -7,7 +7,7 @@ from ... import blasts, core, timings as when, weapons
 from ...capabilities import Can
 from ...declarations import Declarations
 from ...fighters import Fighter
-from ...timings import ActionContext, Ammo, Attack, Pinning
+from ...timings import ActionContext, Ammo, Attack
 from .. import common, hooks, visibility
 from ..terrain import features
 from ..traits.knockback_drag_impale import INTO_TERRAIN
@@ -39,7 +39,7 @@ _FORCE_FIELD = listed_power(declare, "Force Field", _FISTS)
 _HAILSTORM = listed_power(declare, "Hailstorm", _FISTS)
 _FORCE_BLAST = listed_power(declare, "Force Blast", _FISTS)
 _LEVITATION = effects.adjusts(listed_power(declare, "Levitation", _FISTS), M=3)
-_LEVITATION.grants(Can.FLY)
+_LEVITATION.grants(Can.FLY).during(when.PINNING)(hooks.stay_up)
 effects.shields_friends(_FORCE_FIELD)
 
 
@@ -113,14 +113,14 @@ def assail_pins(act: ActionContext) -> bool:
 
 @_ASSAIL.does
 def assail(act: ActionContext, target: Fighter) -> None:
-    ctx, fact = act.ctx, act.action.fact(blasts.CATCHING)
+    ctx, struck = act.ctx, common.named_by(act.ctx, blasts.CATCHING)
     if not effects.hits_with_bs(act, target, _ASSAIL.rule):
         return
     _shove(act, target.name, _ASSAIL.rule)
     if assail_pins(act):
-        features.pin(ctx, target.name, _ASSAIL.rule)
-    for name in (target.name, *(fact.names if fact else ())) if fact or act.action.fact(INTO_TERRAIN) else ():
-        features.pin(ctx, name, _ASSAIL.rule)
+        common.pin(ctx, target.name, _ASSAIL.rule)
+    for name in (target.name, *struck) if struck or act.action.fact(INTO_TERRAIN) else ():
+        common.pin(ctx, name, _ASSAIL.rule)
         effects.smite(act, core.fighter(ctx, name), common.improvised(ctx, _ASSAIL.word, 3, 0, 1))
 
 
@@ -151,12 +151,7 @@ def force_blast(act: ActionContext, _: Fighter) -> None:
         inches = _shove(act, name, rule, cultist)
         blocked = act.action.fact(INTO_TERRAIN)
         if blocked and (len(caught) == 1 or ctx.choose(f"{name} hits it", (True, False))):
-            features.pin(ctx, name, rule)
+            common.pin(ctx, name, rule)
             strength = ctx.choose("how far it was pushed", range(inches, 0, -1))
             weapon = common.improvised(ctx, _FORCE_BLAST.word, strength, 0, 1)
             effects.smite(act, core.fighter(ctx, name), weapon)
-
-
-@_LEVITATION.during(when.PINNING)
-def stay_aloft(pinning: Pinning, _: AbilityInstance) -> None:
-    pinning.pinned = False

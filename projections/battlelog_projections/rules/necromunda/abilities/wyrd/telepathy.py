@@ -98,7 +98,7 @@ def overpowers(act: ActionContext, target: Fighter) -> bool:
 def assault(act: ActionContext, target: Fighter) -> None:
     if overpowers(act, target):
         casualties.lose_ready(act.ctx, target.name, _ASSAULT.rule)
-        features.pin(act.ctx, target.name, _ASSAULT.rule)
+        common.pin(act.ctx, target.name, _ASSAULT.rule)
 
 
 @_UNBREAKABLE.during(when.FRIEND_CHECKING)

@@ -111,7 +111,7 @@ def _require_active(act: ActionContext, target: Fighter) -> None:
 
 
 _PSYCHOSIS.checks = _require_active
-_PSYCHOSIS.does(lambda act, target: features.pin(act.ctx, target.name, _PSYCHOSIS.rule))
+_PSYCHOSIS.does(lambda act, target: common.pin(act.ctx, target.name, _PSYCHOSIS.rule))
 _mislead = telepathy.compels(_DECEIT, "moves")
 
 
