@@ -178,11 +178,28 @@ def test_nothing_is_guessed(name):
         (None, "Leader", None),
         (None, "Psychic Familiar", None),
         ("Slave Ogryns", "Ogryn Specialist", None),
+        ("Delaque", "Ghost Psyker", None),
     ],
 )
 def test_finding_a_fighter(gang, written, expected):
     found = CATALOGUE.fighter(gang, written)
     assert (found and found.type) == expected
+
+
+@pytest.mark.parametrize(
+    ("gang", "written", "type", "cost", "rule"),
+    [
+        ("Delaque", "Master of Shadow Psyker", "Master of Shadow", 130, "Unsanctioned Psyker"),
+        ("Delaque", "Delaque Phantom (Psyker)", "Phantom", 115, "Psychoteric Mastery"),
+        (None, "Nacht-Ghul Psyker", "Nacht-Ghul", 140, "Psychoteric Mastery"),
+        ("Genestealer Cult", "Hybrid Acolyte Early Gen", "Hybrid Acolyte", 130, "Third Arm"),
+        ("Genestealer Cult", "Neophyte (Early Generation)", "Neophyte", 90, "Third Arm"),
+    ],
+)
+def test_an_upgrade_after_a_type_adds_its_cost_and_rules(gang, written, type, cost, rule):
+    upgraded = CATALOGUE.fighter(gang, written)
+    assert (upgraded.type, upgraded.cost, rule in upgraded.rules) == (type, cost, True)
+    assert rule not in CATALOGUE.fighter(gang, type).rules
 
 
 def test_a_specialist_may_use_more_weapons():

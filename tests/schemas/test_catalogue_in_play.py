@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_records, game_from_bytes
@@ -9,6 +11,7 @@ from battlelog_projections.kernel.seeded_game import SeededGame
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.ruleset import RULESET
+from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.catalogue.necromunda import load
 from battlelog_schemas.events import Rolled
 from battlelog_schemas.forces import Model
@@ -43,6 +46,28 @@ def test_the_rules_know_all_gear_and_every_trait():
     assert undeclared(Model("Tim", gear=gear)) == set()
     for weapon in CATALOGUE.weapons():
         assert undeclared(Model("Tim", weapons=(weapon.freeze(weapon.profiles),))) == set()
+
+
+def test_an_ironhead_gun_has_its_own_row_or_none():
+    for name in ("ironhead autogun", "ironhead boltgun"):
+        assert CATALOGUE.weapon(name).profiles[0].traits == ("Rapid Fire (2)",)
+    for gun in ("bolt pistol", "hand flamer", "flamer", "meltagun", "heavy flamer", "heavy stubber"):
+        for name in (f"Ironhead {gun}", f"{gun} (Ironhead)"):
+            model = RULESET.build_model("Ironhead Squats", RosterEntry("Tim", "Digger", items=(name,)))
+            assert (model.weapons, model.unknown) == ((), (name,))
+
+
+@pytest.mark.parametrize("item", ["Ironhead Pistol Dumdum", "Butcher's Cleaver"])
+def test_names_from_roster_builders_are_known(item):
+    entry = RosterEntry("Tim", "Digger", items=("Ironhead Stub Gun", item))
+    model = RULESET.build_model("Ironhead Squats", entry)
+    assert (model.unknown, sum(len(weapon.profiles) for weapon in model.weapons)) == ((), 2)
+
+
+@pytest.mark.parametrize(("type", "cost"), [("Brethren", 40 + 40), ("Redemptionist Brethren", 40 + 45)])
+def test_a_2026_ridge_walker_has_the_price_on_the_types_own_list(type, cost):
+    entry = RosterEntry("Tim", type, items=("Ridge Walker",))
+    assert ruleset_named("necromunda-2026").build_model("Cawdor", entry).cost == cost
 
 
 class Fives(Random):

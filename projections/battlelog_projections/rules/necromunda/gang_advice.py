@@ -73,7 +73,8 @@ def slots(recruit: Recruit) -> Iterator[str]:
     allowed, pages = _WEAPON_SLOTS, "page 119"
     if any(entry.kind == "mount" for entry in gear):
         allowed, pages = allowed - 1, "pages 117 and 119"
-    if fighter and fighter.type.startswith("Neophyte") and any(entry.name == "third arm" for entry in gear):
+    third_arm = "Third Arm" in model.rules or any(entry.name == "third arm" for entry in gear)
+    if fighter and fighter.type.startswith("Neophyte") and third_arm:
         allowed, pages = allowed + 1, "page 451"
     used = sum(map(_slots_of, recruit.kit.carried))
     if used > allowed:

@@ -41,6 +41,7 @@ def _types_of(gang: str, name: str) -> Iterator[str]:
 @dataclass
 class _Kit:
     gang: str | None
+    fighter_type: str
     weapons: list[tuple[str, set[str]]] = field(default_factory=list)
     """Each weapon, with the profiles that were bought apart."""
     gear: list[Gear] = field(default_factory=list)
@@ -72,7 +73,7 @@ class _Kit:
         if name in WEAPONS:
             self.weapons.append((name, set()))
         else:
-            cost = catalogue.gear_cost(name, self.gang)
+            cost = catalogue.gear_cost(name, self.gang, self.fighter_type)
             self.gear.append(Gear(name, dict(GEAR[name].stats), GEAR[name].rules, cost))
 
     def _add_ammunition(self, written: str, *, last_only: bool = False) -> bool:
@@ -105,7 +106,7 @@ def build(gang: str | None, entry: RosterEntry) -> Model:
     found = types_named(gang, entry.type)
     home, kind = found[0] if len(found) == 1 else (gang, entry.type)
     row = GANGS[home].types[kind] if len(found) == 1 and home else None
-    kit, printed = _Kit(gang or home), _printed_weapons(entry)
+    kit, printed = _Kit(gang or home, kind), _printed_weapons(entry)
     for item in (*(each.name for each in entry.weapons if each not in printed), *entry.items):
         kit.add(cells.priced(item)[0])
     free = _add_built_in(kit, row, armed=bool(printed or kit.weapons))

@@ -42,6 +42,14 @@ class GangEntry(Entry, frozen=True, kw_only=True):
     alignment: Literal["Law-Abiding", "Outlaw"] | None = None
 
 
+class Upgrade(Struct, frozen=True, forbid_unknown_fields=True):
+    """Special rules that a type may buy. Roster builders put its name after the type: "Phantom Psyker"."""
+
+    cost: int
+    rules: tuple[str, ...]
+    aliases: tuple[str, ...] = ()
+
+
 class FighterEntry(Entry, frozen=True, kw_only=True):
     """A fighter type. Its `cost` includes its `weapons`, `gear` and `skills`. `classes` are the weapon
     classes it may use (None: any), and `specialist` those after promotion (None: it cannot be promoted)."""
@@ -57,6 +65,7 @@ class FighterEntry(Entry, frozen=True, kw_only=True):
     skills: tuple[str, ...] = ()
     classes: tuple[WeaponClass, ...] | None = None
     specialist: tuple[WeaponClass, ...] | None = None
+    upgrades: dict[str, Upgrade] = {}
 
     @property
     def name(self) -> str:

@@ -87,7 +87,7 @@ class Catalogue:
 
     def _fighter_of(self, gang: GangEntry, type: str) -> FighterEntry | None:
         fighters = self._fighters_of(gang.name)
-        if found := _fighter_named(fighters, gang, type):
+        if found := _fighter_named(fighters, gang, type) or _upgraded(fighters, gang, type):
             return found
         if not _SPECIALIST.search(type):
             return None
@@ -158,6 +158,17 @@ def _fighter_named(fighters: dict[str, FighterEntry], gang: GangEntry, type: str
     """Finds a fighter type, which may have the gang's name in front: "Escher Gang Queen"."""
     spellings = (key(type).removeprefix(key(prefix)) for prefix in ("", gang.name, *gang.aliases))
     return next((fighters[name] for name in spellings if name in fighters), None)
+
+
+def _upgraded(fighters: dict[str, FighterEntry], gang: GangEntry, type: str) -> FighterEntry | None:
+    """Finds a type that is followed by one of its upgrades, and adds the upgrade's rules and cost."""
+    for fighter in fighters.values():
+        for name, upgrade in fighter.upgrades.items():
+            rests = {key(type).removesuffix(key(spelling)) for spelling in (name, *upgrade.aliases)}
+            if any(_fighter_named(fighters, gang, rest) is fighter for rest in rests):
+                cost = None if fighter.cost is None else fighter.cost + upgrade.cost
+                return replace(fighter, cost=cost, rules=(*fighter.rules, *upgrade.rules))
+    return None
 
 
 def _promoted(ganger: FighterEntry) -> FighterEntry:

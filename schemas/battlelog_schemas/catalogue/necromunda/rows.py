@@ -60,6 +60,7 @@ class _Fighter(_Row, kw_only=True):
     skills: Names = ()
     classes: tuple[entries.WeaponClass, ...] | None = None
     specialist: tuple[entries.WeaponClass, ...] | None = None
+    upgrades: dict[Name, entries.Upgrade] = {}
 
 
 class _Profile(Struct, forbid_unknown_fields=True):

@@ -70,14 +70,14 @@ class LastingDamage(_Result, frozen=True):
 class VehicleDamage(_Result, frozen=True):
     """A row of a damage table. Failing a `handling` test stalls the vehicle. `test_modifier` is for this
     test alone; `handling_modifier` and `limits_move` (at most M in an activation) last for the battle.
-    With no weapon left to destroy, `destroys_weapon` costs one more Hull Point."""
+    With no weapon left to destroy, `destroys_weapon` costs one more Hull Point. An unconscious `driver` also
+    loses control and stalls."""
 
     hull_points: int = 0
     test: Literal["handling", "loss of control"] | None = None
     test_modifier: int = 0
     handling_modifier: int = 0
     stalls: bool = False
-    loses_control: bool = False
     concussion: bool = False
     limits_move: bool = False
     destroys_weapon: bool = False

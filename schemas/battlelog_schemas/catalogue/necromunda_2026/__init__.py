@@ -167,8 +167,10 @@ def weapon_rows(name: str, gang: str | None = None) -> dict[str, WeaponRow]:
     return _by_weapon(GANGS[gang].weapons if gang in GANGS else {}).get(name) or WEAPONS[name]
 
 
-def gear_cost(name: str, gang: str | None) -> int:
-    return (GANGS[gang].prices if gang in GANGS else {}).get(name, GEAR[name].cost)
+def gear_cost(name: str, gang: str | None, fighter_type: str) -> int:
+    """An item's price for this type, or else for its gang, or else the usual one."""
+    prices = GANGS[gang].prices if gang in GANGS else {}
+    return prices.get(f"{fighter_type.partition(' ')[0]}: {name}", prices.get(name, GEAR[name].cost))
 
 
 def family(name: str) -> str | None:

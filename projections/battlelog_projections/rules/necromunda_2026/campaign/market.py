@@ -6,7 +6,14 @@ from math import ceil
 from battlelog_projections.campaign import gangs
 from battlelog_projections.campaign.form import Form
 from battlelog_projections.campaign.state import Fighter, Item
-from battlelog_schemas.catalogue.necromunda_2026 import GEAR, TO_BE_STATED, WEAPONS, item_name, weapon_rows
+from battlelog_schemas.catalogue.necromunda_2026 import (
+    GEAR,
+    TO_BE_STATED,
+    WEAPONS,
+    gear_cost,
+    item_name,
+    weapon_rows,
+)
 from battlelog_schemas.roster import RosterEntry
 from .. import model_builder
 from .cycles import NEW_CYCLE
@@ -29,7 +36,9 @@ def goods(house: str | None) -> dict[str, tuple[int, int | None]]:
 def price(house: str | None, fighter_type: str, item: str) -> int:
     """An item's price on a type's list, or else the sum of its parts'."""
     name = item_name(item) or item
-    if listed := list_of(house, fighter_type).prices.get(name) or goods(house).get(name, (0, None))[0]:
+    if name in GEAR:
+        return gear_cost(name, house, fighter_type)
+    if listed := goods(house).get(name, (0, None))[0]:
         return listed
     bearer = model_builder.build(house, RosterEntry("", items=(item,), recovering=True))
     return sum(each.cost or 0 for each in bearer.weapons) + sum(each.cost or 0 for each in bearer.gear)

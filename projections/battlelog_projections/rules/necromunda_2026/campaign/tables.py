@@ -54,7 +54,6 @@ class Tables(CampaignTables, frozen=True, kw_only=True):
 
 class GangList(Row, frozen=True):
     kit: tuple[str, ...] = ()
-    prices: dict[str, int] = {}
     skills: dict[str, str] = {}
     not_applied: str = ""
 
