@@ -1,5 +1,6 @@
 import pytest
 from msgspec.structs import replace
+from streamlit.runtime.context import ContextProxy
 
 import battlelog
 from battlelog.app import tokens
@@ -121,6 +122,15 @@ def test_a_side_disputes_in_its_own_name(open_view, data):
     assert "Slag disputes" in shown(labelled(app.button, "Raise the dispute").click().run())
     assert b'"by":"side Slag"' in battlelog.export(game)
     assert "Slag: It missed" in [text.value for text in open_view("referee").text]
+
+
+def test_a_browser_that_holds_both_sides_is_asked_which_disputes(open_view, data):
+    game, shot = store_battle(data)
+    app = open_view("referee", Grant("side", game, "Slag"), game=game, event=shot)
+    ContextProxy.cookies["battlelog_side"] += "." + tokens.issue(data, Grant("side", game, "Ember"))
+    labelled(app.run().selectbox, "Who disputes it").select_index(1)
+    labelled(app.text_input, "What is wrong").set_value("It missed")
+    assert "Ember disputes" in shown(labelled(app.button, "Raise the dispute").click().run())
 
 
 @pytest.mark.parametrize("meanwhile", ["revoked", "play goes on"])

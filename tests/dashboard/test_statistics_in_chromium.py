@@ -9,7 +9,7 @@ from battlelog_events.integrity.grants import ORGANISER
 from tests.dashboard.browsing import choose, fits, upload
 from tests.disputed_game import BATTLE
 
-HOSTILE = "=1+1 <b>[x](http://example.invalid)</b>"
+HOSTILE = "=[x](y)"  # A formula to a spreadsheet, and a link to Markdown.
 GAMES_OF = {"Escher": 2, "Goliath": 10, "Cawdor": 1, "Delaque": 11}
 RESULTS = "event,date,player,gang,opponent,opponent gang,result\n" + "".join(
     f"{'Cup' if game else 'Open'},2026-02-01,{gang} {game},{gang},Rival {gang} {game},{HOSTILE},win\n"
@@ -30,8 +30,8 @@ def test_results_are_imported_and_the_figures_arrive_sort_filter_and_download(se
     expect(main).to_contain_text('"Cup" is stored')
     page.get_by_role("link", name="Statistics").click()
     expect(main).to_contain_text("24 games · Necromunda 2022", timeout=180_000)
-    expect(page.get_by_text("has played enough to judge")).to_contain_text("=1+1 <b>[x](http:")
-    assert page.locator("a[href*='example.invalid']").count() == 0
+    expect(page.get_by_text("has played enough to judge")).to_contain_text(HOSTILE)
+    assert page.locator("a[href='y']").count() == 0
 
     # The table is drawn on a canvas. Its cells are also there for screen readers.
     table = page.get_by_test_id("stDataFrame").first

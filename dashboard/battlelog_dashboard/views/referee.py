@@ -85,7 +85,10 @@ def all_cases() -> None:
 def dispute_form(review: Review, scene: Scene) -> None:
     game, seq = review.game.id, scene.step.seq
     grant = roles.require("side", game)
+    sides = [each for each in roles.grants() if (each.role, each.stream) == ("side", game)]
     with st.form("dispute", border=False):
+        if grant in sides and len(sides) > 1:
+            grant = st.selectbox("Who disputes it", sides, format_func=lambda side: side.name or "")
         author = grant.name or st.text_input("Who disputes it")
         reason = st.text_input("What is wrong")
         if st.form_submit_button("Raise the dispute", icon=":material/flag:"):
