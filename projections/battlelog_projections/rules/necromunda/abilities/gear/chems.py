@@ -135,12 +135,24 @@ def deliver(hit: Hit, ability: AbilityInstance) -> None:
         _take_effect(ctx, who, doses[0])
 
 
+def _spatter(ctx: Context, who: Fighter, name: str, rule: Rule) -> None:
+    if not core.check(ctx, core.fighter(ctx, name), "I", rule).passed:
+        hooks.poison(ctx, who, name, "Toxin")
+
+
 @_BAD_BLOOD.at(when.WOUNDS_LOST)
-def spatter(trigger: HookContext, ability: AbilityInstance) -> None:
-    ctx, who = trigger.ctx, trigger.fighter
-    for name in ctx.state.models[who.name].contacts:
-        if not core.check(ctx, core.fighter(ctx, name), "I", ability.rule).passed:
-            hooks.poison(ctx, who, name, "Toxin")
+def spatter_on_a_wound(trigger: HookContext, ability: AbilityInstance) -> None:
+    for name in trigger.ctx.state.models[trigger.fighter.name].contacts:
+        _spatter(trigger.ctx, trigger.fighter, name, ability.rule)
+
+
+@_BAD_BLOOD.at(when.INJURY_TAKEN, late=True)
+def spatter_on_a_flesh_wound(injury: Injury, ability: AbilityInstance) -> None:
+    """The check is optional, because the book does not say whether one blow can cause two."""
+    ctx, who = injury.ctx, injury.fighter
+    for name in ctx.state.models[who.name].contacts if "flesh" in injury.results else ():
+        if ctx.optional_roll(vocabulary.INITIATIVE, name, advisable=False):
+            _spatter(ctx, who, name, ability.rule)
 
 
 @_HYPER.at(when.TO_HIT)
