@@ -67,6 +67,7 @@ def to_records(
     retractions = (line for line in battle.lines if isinstance(line.marker, ev.Retracted))
     retracted = {line.refers[0] for line in retractions if line.refers}
     snapshots: dict[int, Auditor[Any]] = {}
+    last_named = {name: line.number for line in battle.lines for name in _named_in(line)}
     rewinds = 0
     for line in battle.lines[len(seqs) :]:
         seq = log.next_seq
@@ -89,6 +90,7 @@ def to_records(
             snapshots = {} if isinstance(step.marker, ev.Ruled) else snapshots
             if len(seqs) - 1 in retracted:
                 snapshots[seq] = auditor.copy()
+            step.written = _with_casualties_named(auditor, step, line.number, last_named)
             _fill_in(auditor, step, line, battle, last=line is battle.lines[-1])
             log.add(step)
         _check_events(len(log.records), line)
@@ -114,7 +116,6 @@ def _check_events(events: int, line: Line) -> None:
 
 
 def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: ParsedBattle, *, last: bool) -> None:
-    step.written = _with_casualties_named(auditor, step)
     judgement = auditor.judge(step, last=last)
     step.derived = judgement.derived
     if line.derived is not None:
@@ -122,8 +123,20 @@ def _fill_in(auditor: Auditor[Any], step: Step, line: Line, battle: ParsedBattle
     auditor.advance(step, judgement)
 
 
-def _with_casualties_named(auditor: Auditor[Any], step: Step) -> list[ev.Outcome]:
-    """Turns `Rebels 2 killed` into models: those whom the dice remove, and then the unit's last."""
+def _named_in(line: Line) -> list[str | None]:
+    action = line.marker
+    parties = [action.actor, action.target] if isinstance(action, ev.Declared) else []
+    harmed = (each.model for each in line.written if isinstance(each, ev.StatusChanged | ev.WoundsLost))
+    return [*parties, *harmed, *(roll.about for roll in line.rolls)]
+
+
+def _with_casualties_named(
+    auditor: Auditor[Any], step: Step, line_number: int, last_named: dict[str | None, int]
+) -> list[ev.Outcome]:
+    """Turns `Rebels 2 killed` into models: those whom the dice remove, and then the unit's last.
+
+    A model that a later line names must have survived, so it is taken last of all.
+    """
     state, vocabulary = auditor.state, auditor.ruleset.vocabulary
     named: list[ev.Outcome] = []
     for outcome in step.written:
@@ -133,7 +146,8 @@ def _with_casualties_named(auditor: Auditor[Any], step: Step) -> list[ev.Outcome
         by_dice = auditor.judge(replace(step, written=[])).derived
         present = [n for n in state.members[outcome.subject] if state.models[n].status not in vocabulary.gone]
         removals = [ev.StatusChanged(name, outcome.counter) for name in reversed(present)]
-        named += sorted(removals, key=lambda removal: removal not in by_dice)[: outcome.by]
+        removals.sort(key=lambda each: (last_named.get(each.model, 0) > line_number, each not in by_dice))
+        named += removals[: outcome.by]
     return named
 
 

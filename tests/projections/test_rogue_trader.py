@@ -284,3 +284,23 @@ def test_a_derived_ruleset_changes_a_rule_and_leaves_the_original_alone():
     derived = RULESET.derive("harder", "Harder", "1", [changes])
     state = audited("", red="); rules: Iron Hard Skin").state
     assert [rules.initial_state(state).models["Ash"].can(Can.SAVE) for rules in (derived, RULESET)] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("then", "removed"),
+    [
+        ("", ["Miner 3", "Miner 4"]),
+        ('Miner 4 shoots Ash with gun at 6": hit 1', ["Miner 2", "Miner 3"]),
+    ],
+)
+def test_a_count_of_casualties_spares_a_model_that_plays_on(then, removed):
+    volley = 'Guards shoots Miners with gun at 6": hit 6 6, wound 6 6 -> Miners 2 removed'
+    play = f"round 1\nshooting phase: Red\n{volley}\nshooting phase: Blue\n{then}"
+    report = audited(
+        play,
+        red=")\nunit: Guards\n2 x Guard (Human): gun",
+        blue=")\nunit: Miners\n4 x Miner (Human): gun",
+        header="weapon: gun (short 9, long 18, strength 3)",
+    )
+    assert [name for name, piece in report.state.models.items() if piece.status == "removed"] == removed
+    assert not [found for found in report.violations if "rout" not in found.message.lower()]

@@ -161,4 +161,4 @@ def _verbs_allowed(actions: Mapping[str, Action], state: GameState, turn: charac
 
 # Actions are offered to a player in the order of these modules.
 _PARTS = declared_in(vocabulary, citations, movement, shooting, combat, injuries, turns, common_actions)
-RULESET = Inquisitor("inquisitor", "Inquisitor", "2", vocabulary.VOCABULARY, _PARTS)
+RULESET = Inquisitor("inquisitor", "Inquisitor", "3", vocabulary.VOCABULARY, _PARTS)
