@@ -1,5 +1,6 @@
 import datetime
 import io
+import struct
 import zipfile
 from pathlib import Path
 
@@ -45,6 +46,33 @@ def open_document(rows, columns):
                 </office:spreadsheet></office:body></office:document-content>""".replace("\n", " ")
             .replace("  ", "")
             .replace("> <", "><"),
+        }
+    )
+
+
+def record(kind, body=b""):
+    return (
+        (bytes([kind]) if kind < 128 else bytes([kind % 128 + 128, kind // 128])) + bytes([len(body)]) + body
+    )
+
+
+def wide(text):
+    return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+
+def binary_workbook(row, cells):
+    """An xlsb with one row. `cells` gives each column's type of record and its value's bytes."""
+    sheet = [record(129), record(148, bytes(16)), record(145), record(0, struct.pack("<I13x", row))]
+    sheet += [record(kind, struct.pack("<I4x", column) + value) for column, (kind, value) in cells.items()]
+    return zipped(
+        {
+            "_rels/.rels": '<Relationships><Relationship Id="r" Target="xl/workbook.bin" Type="http://'
+            'schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>',
+            "xl/workbook.bin": record(156, bytes(8) + wide("r") + wide("Gang")) + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": '<Relationships><Relationship Id="r" Target="worksheets/1.bin" '
+            'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/>'
+            "</Relationships>",
+            "xl/worksheets/1.bin": b"".join([*sheet, record(146)]),
         }
     )
 
@@ -119,17 +147,30 @@ def test_an_old_workbook_gives_errors_dates_and_hidden_sheets_as_a_new_one_does(
     assert (gang.hidden, hidden.hidden, hidden.rows) == (False, True, (Row(1, ("#N/A",)),))
 
 
+def test_a_binary_workbook_gives_text_numbers_and_errors():
+    cells = {
+        0: (6, wide("Zoë")),
+        1: (3, b"\x17"),
+        2: (5, struct.pack("<d", 45)),
+        4: (11, b"\x07" + bytes(10)),
+    }
+    (sheet,) = read_rows(binary_workbook(2, cells), "gang.xlsb")
+    assert (sheet.name, sheet.rows) == ("Gang", (Row(3, ("Zoë", "#REF!", "45", "", "#DIV/0!")),))
+
+
 @pytest.mark.parametrize(
-    ("data", "cause"),
-    [(OLD_WORKBOOK[:600], "damaged"), (zipped({"xl/workbook.bin": "x"}), "Save it as xlsx")],
+    "data",
+    [OLD_WORKBOOK[:600], zipped({"xl/workbook.bin": "x"}), binary_workbook(0, {0: (3, b"")})],
+    ids=["xls", "xlsb", "xlsb cell"],
 )
-def test_a_workbook_that_cannot_be_read_rightly_is_refused(data, cause):
-    with pytest.raises(BadInput, match=cause):
+def test_a_damaged_workbook_is_refused(data):
+    with pytest.raises(BadInput, match="damaged"):
         read_rows(data, "gang.xls")
 
 
 def test_a_far_corner_is_refused_before_it_is_allocated():
-    for data in (workbook({"A1": 1, "XFD1048576": 1}), open_document(1_000_000, 90)):
+    binary = binary_workbook(1_048_575, {16_383: (6, wide("a"))})
+    for data in (workbook({"A1": 1, "XFD1048576": 1}), binary, open_document(1_000_000, 90)):
         with pytest.raises(BadInput, match="limit of 5,000,000 cells"):
             read_rows(data, "big")
 

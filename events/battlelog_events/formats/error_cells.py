@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+from battlelog_events.formats import xlsb
 from battlelog_schemas.errors import BadInput
 
 _SHOWN = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)|Err:\d{3}")
@@ -22,8 +23,8 @@ def refuse(name: str) -> None:
 
 
 def as_text(workbook: bytes, files: dict[str, bytes]) -> bytes:
-    """An xlsx or ods workbook, which unpacks to `files`, with each error cell made a text cell."""
-    retyped = {name: _retyped(content) for name, content in files.items()}
+    """An xlsx, xlsb or ods workbook, which unpacks to `files`, with each error cell made a text cell."""
+    retyped = {name: _retyped(name, content) for name, content in files.items()}
     if retyped == files:
         return workbook
     file = io.BytesIO()
@@ -33,7 +34,9 @@ def as_text(workbook: bytes, files: dict[str, bytes]) -> bytes:
     return file.getvalue()
 
 
-def _retyped(part: bytes) -> bytes:
+def _retyped(name: str, part: bytes) -> bytes:
+    if name.endswith(".bin"):
+        return xlsb.errors_as_text(part)
     return _ODS_CELL.sub(_ods_text_cell, part) if _ODS_ERROR in part else _XLSX_ERROR.sub(rb"\1str", part)
 
 

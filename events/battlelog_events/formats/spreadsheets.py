@@ -66,7 +66,7 @@ class HeadedSheet(Value, frozen=True):
 
 
 def read_rows(data: bytes, source: str, most_rows: int = MAX_ROWS) -> list[Sheet]:
-    """Reads a CSV, TSV, xlsx, xls or ods file, told by its content. Dates become ISO text, and 3.0 `3`.
+    """Reads delimited text or a workbook, told by its content. Dates become ISO text, and 3.0 `3`.
 
     A sheet with more than `most_rows` rows that are not empty is refused.
     """

@@ -1,4 +1,4 @@
-"""Opens xlsx, ods and xls workbooks, and gives each cell as the text that it shows."""
+"""Opens xlsx, xlsb, ods and xls workbooks, and gives each cell as the text that it shows."""
 
 import datetime
 import io
@@ -6,11 +6,10 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from battlelog_events.formats import error_cells, sheet_size, zip_files
+from battlelog_events.formats import error_cells, sheet_size, xlsb, zip_files
 from battlelog_schemas.errors import BadInput
 
 MAX_CELLS = 5_000_000
-_XLSB_PART = "xl/workbook.bin"
 
 
 class Worksheet(NamedTuple):
@@ -24,7 +23,7 @@ def is_xls(data: bytes) -> bool:
 
 
 def is_zipped_workbook(files: Collection[str]) -> bool:
-    return any(part in files for part in ("xl/workbook.xml", _XLSB_PART, "content.xml"))
+    return any(part in files for part in ("xl/workbook.xml", "xl/workbook.bin", "content.xml"))
 
 
 def check_cells(count: int, source: str) -> None:
@@ -48,11 +47,9 @@ def _zipped_sheets(data: bytes, source: str) -> Iterator[Worksheet]:
     files = zip_files.unpack(data, source)
     if not is_zipped_workbook(files):
         raise BadInput("is a zip file, but not an Excel or OpenDocument workbook", source)
-    if _XLSB_PART in files:
-        # Its error cells would read as blanks, and its size cannot be measured first.
-        raise BadInput("is a binary workbook (xlsb). Save it as xlsx.", source)
     check_cells(sheet_size.ods_cells(files.get("content.xml", b"")), source)
     check_cells(sum(map(sheet_size.xlsx_cells, files.values())), source)
+    check_cells(sum(xlsb.cells(part) for name, part in files.items() if name.endswith(".bin")), source)
     book, cells = CalamineWorkbook.from_filelike(io.BytesIO(error_cells.as_text(data, files))), 0
     for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
         sheet = book.get_sheet_by_name(about.name)
