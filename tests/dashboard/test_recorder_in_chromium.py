@@ -214,9 +214,7 @@ def test_a_card_is_declared_on_one_screen(server, join):
     ash.tap("More", "Play a card or a scenario rule")
     assert not ash.scrolls()
     ash.page.get_by_label("Its name").fill("Steady aim")
-    ash.tap("Lyra", "This round", "hit +")
-    ash.page.get_by_text("Other modifiers").click()
-    ash.tap("wound −", "Record it")
+    ash.tap("Lyra", "This round", "hit +", "Other…", "Wound", "wound −", "Record it")
     ash.sees("Steady aim", ".latest")
     card = stored(server, game).latest.step.marker
     assert (card.subjects, card.lasts, card.modifiers) == (("Lyra",), "round", {"hit": 1, "wound": -1})

@@ -1,23 +1,23 @@
 // Tactics cards and scenario rules: keeping one secret, and saying what it does.
 
-import { app, go, keep, kept, remember, sides, tell, vocabulary } from "../app.js";
+import { app, back, go, keep, kept, remember, sides, tell, vocabulary } from "../app.js";
 import { commitment, randomHex } from "../crypto.js";
-import { button, chip, field, folded, group, h, stepper, toggled } from "../dom.js";
+import { button, capital, chip, field, folded, group, h, stepper, toggled } from "../dom.js";
 import { queue, send } from "../link.js";
 import { outcomesPage } from "./outcomes.js";
 import { lineUp } from "./pieces.js";
+import { openSearch } from "./search.js";
 
 const SPANS = { action: "Next action", round: "This round", game: "Whole game" };
 
 export function effectPage() {
   const { subjects = [], modifiers = {}, lasts = "action" } = app.memory;
-  const { purposes, characteristics, other_modifiers: others } = vocabulary();
+  const { purposes, other_modifiers: others } = vocabulary();
   const everyone = sides().flatMap((side) => [side.name, ...lineUp(side).main]);
   const modifier = (key) =>
     stepper(key, modifiers[key] ?? 0, (by) => remember({ modifiers: { ...modifiers, [key]: by } }), -100);
-  const rolls = Object.keys(purposes);
-  const usual = [rolls.find((key) => purposes[key].role === "hit"), ...others].filter(Boolean);
-  const rest = [...rolls, ...characteristics].filter((key) => !usual.includes(key));
+  const hit = Object.keys(purposes).find((key) => purposes[key].role === "hit");
+  const inView = [...new Set([hit, ...others, ...Object.keys(modifiers)])].filter(Boolean);
   const name = () => app.memory.name?.trim() || "A card";
   // Takes what is entered now, since the page of outcomes has a memory of its own.
   const recorder = () => {
@@ -42,8 +42,7 @@ export function effectPage() {
         chip(label, span === lasts, () => remember({ lasts: span })),
       ),
     ),
-    group("Modifiers", usual.map(modifier)),
-    folded("Other modifiers", app.memory, h(".row", rest.map(modifier))),
+    group("Modifiers", inView.map(modifier), button("chip.link", "Other…", searchModifiers)),
     h(
       ".grid.ready",
       button("wide", "It also changes someone's state", () =>
@@ -52,6 +51,20 @@ export function effectPage() {
       button("wide.primary", "Record it", () => recorder()([])),
     ),
   ];
+}
+
+function searchModifiers() {
+  const { purposes, characteristics } = vocabulary();
+  const item = (key) => ({
+    label: capital(key),
+    usual: characteristics.includes(key) || ["wound", "save"].includes(purposes[key].role),
+    pick: () => {
+      back();
+      remember({ modifiers: { [key]: 0, ...app.memory.modifiers } });
+    },
+  });
+  const items = [...Object.keys(purposes), ...characteristics].map(item);
+  openSearch({ title: "What does it modify?", hint: "Any other roll", items });
 }
 
 function hide() {

@@ -60,12 +60,7 @@ function heading(roll, aside) {
     ".asked",
     h("h1", title),
     needed && h("p.need", "Needs ", h("b", needed, /^\d+$/.test(needed) && "+")),
-    h(
-      "p.why",
-      why ?? "",
-      " ",
-      h("small", roll.by, opposed && ` against ${roll.about}`, ` · ${roll.rule}`),
-    ),
+    h("p.why", why ?? "", " ", h("small", roll.by, opposed && ` against ${roll.about}`, ` · ${roll.rule}`)),
     aside,
   );
 }
