@@ -98,6 +98,20 @@ class Setting(Struct, frozen=True):
             self.check(value)
 
 
+WEAPON_FIGURES = {
+    "range_short": ("short", "short range", "SR"),
+    "range_long": ("long", "long range", "LR", "range"),
+    "acc_short": ("short hit", "short accuracy", "accuracy short"),
+    "acc_long": ("long hit", "long accuracy", "accuracy long"),
+    "strength": ("S", "Str"),
+    "ap": (),
+    "damage": ("D", "Dmg"),
+    "ammo": ("Am",),
+    "lethality": ("L",),
+}
+"""How people spell the columns of a weapon that has a short and a long range."""
+
+
 class Vocabulary(Struct, frozen=True):
     """Every word that a game system's logs may use. `synonyms` maps other spellings to these words.
 
@@ -113,7 +127,8 @@ class Vocabulary(Struct, frozen=True):
     write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` begin lines
     that people write and that say nothing. Costs are in `currency`.
 
-    `rerolls` maps a word such as "parry" to the roll that it makes someone take again.
+    `rerolls` maps a word such as "parry" to the roll that it makes someone take again. `weapon_figures`
+    gives the other spellings of each figure in a `weapon:` line.
     """
 
     statuses: tuple[str, ...]
@@ -143,3 +158,4 @@ class Vocabulary(Struct, frozen=True):
     headings: tuple[str, ...] = ()
     currency: str = "credits"
     rerolls: dict[str, str] = {}
+    weapon_figures: dict[str, tuple[str, ...]] = {}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from hashlib import sha256
 from typing import Protocol, get_args
@@ -157,13 +157,14 @@ class HeaderReader:
         gear = {fold(item.name): item for item in self.declared_kit.gear}
         self._meant_as_written.update(map(unquoted, re.findall(QUOTED, line)))
         several = _COPIES.fullmatch(found.name)
+        listed = [part for item in found.listed for part in _weapon_and_fittings(item, weapons)]
         entry = RosterEntry(
             name=unquoted(several[2]) if several else found.name,
             type=fighter_type,
             profile=profile,
-            items=tuple(item for item in found.listed if fold(item) not in weapons | gear),
-            weapons=tuple(weapons[fold(item)] for item in found.listed if fold(item) in weapons),
-            gear=tuple(gear[fold(item)] for item in found.listed if fold(item) in gear),
+            items=tuple(item for item in listed if fold(item) not in weapons | gear),
+            weapons=tuple(weapons[fold(item)] for item in listed if fold(item) in weapons),
+            gear=tuple(gear[fold(item)] for item in listed if fold(item) in gear),
             skills=found.items("skills"),
             rules=found.items("rules"),
             unit=self.sides[-1].unit,
@@ -257,9 +258,11 @@ class HeaderReader:
         """Gives a weapon, profile or gear line to the frozen model above, or else keeps it for later ones."""
         fighters = self.sides[-1].fighters if self.sides else []
         if fighters and isinstance(frozen := fighters[-1][1], Model):
-            fighters[-1] = (fighters[-1][0], with_kit(frozen, key, value))
+            fighters[-1] = (fighters[-1][0], with_kit(frozen, key, value, {}))
         else:
-            self.declared_kit = with_kit(self.declared_kit, key, value)
+            self.declared_kit = with_kit(
+                self.declared_kit, key, value, self.ruleset.vocabulary.weapon_figures
+            )
 
     def _side_key(self, number: int, key: str, value: str) -> None:
         if not self.sides:
@@ -379,6 +382,12 @@ class HeaderReader:
         model = self.ruleset.build_model(gang, entry)
         self._refuse_typos(*(name for name in model.unknown if name != model.type), *entry.skills)
         return model
+
+
+def _weapon_and_fittings(item: str, declared: Container[str]) -> list[str]:
+    """Splits `rifle with infra-sight` if the header declares the rifle, which no catalogue would know."""
+    parts = re.split(" with ", item, maxsplit=1, flags=re.IGNORECASE)
+    return parts if fold(item) not in declared and fold(parts[0]) in declared else [item]
 
 
 def _roster(data: bytes, source: str) -> Roster:

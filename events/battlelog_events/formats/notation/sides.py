@@ -1,6 +1,6 @@
 """Builds a battle file's sides: crews picked from rosters, and `frozen:` models with all their figures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -121,8 +121,8 @@ def frozen_model(text: str, unit: str | None) -> Model:
     )
 
 
-def with_kit(model: Model, key: str, text: str) -> Model:
-    """Adds a `weapon:`, `profile:` or `gear:` line to a model."""
+def with_kit(model: Model, key: str, text: str, spellings: Mapping[str, tuple[str, ...]]) -> Model:
+    """Adds a `weapon:`, `profile:` or `gear:` line to a model. `spellings` are of a weapon's figures."""
     modes = model.weapons[-1].profiles if model.weapons else ()
     if max(len(model.weapons), len(model.gear), len(modes)) > limits.ITEMS_ON_A_MODEL:
         raise BadInput(f"this passes the limit of {limits.ITEMS_ON_A_MODEL} items of one kind.")
@@ -130,6 +130,12 @@ def with_kit(model: Model, key: str, text: str) -> Model:
     stats, traits = profiles.stats(found.bracketed or []), (*found.listed, *found.items("traits"))
     if key == "gear":
         return replace(model, gear=(*model.gear, Gear(found.name, stats, traits, found.cost)))
+    usual = {
+        fold(spelling): name
+        for name, others in spellings.items()
+        for spelling in (name, name.replace("_", " "), *others)
+    }
+    stats = {usual.get(fold(label), label): figure for label, figure in stats.items()}
     if key == "weapon":
         only = () if found.bracketed is None else (WeaponProfile("", stats, traits),)
         return replace(model, weapons=(*model.weapons, Weapon(found.name, only, found.cost)))

@@ -105,5 +105,9 @@ VOCABULARY = Vocabulary(
     model="character",
     objects=SCENERY,
     force="warband",
+    weapon_figures={
+        **dict.fromkeys(("range", "shots", "reach"), ()),
+        **{"accuracy": ("Acc",), "damage": ("Dam",), "weight": ("Wt",), "parry": ("parry penalty",)},
+    },
     characteristics=("WS", "BS", "S", "T", "I", "Wp", "Sg", "Nv", "Ld", "Speed"),
 )

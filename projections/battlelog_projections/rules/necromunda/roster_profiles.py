@@ -6,7 +6,7 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from battlelog_schemas.catalogue.names import key
-from battlelog_schemas.catalogue.necromunda import ProfileEntry, WeaponEntry, rows
+from battlelog_schemas.catalogue.necromunda import WEAPON_KEYS, ProfileEntry, WeaponEntry, rows
 from battlelog_schemas.errors import BadInput
 from battlelog_schemas.forces import Stat, WeaponProfile
 from . import damage_dice
@@ -64,6 +64,8 @@ def _traits(written: str, usual: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _figure(label: str, cell: Stat) -> Stat:
+    if label not in WEAPON_KEYS and cell is not None:
+        raise BadInput(f'a weapon has no "{label}"')
     if not isinstance(cell, str):
         return cell
     if label == "damage" and damage_dice.parse(dice := cell.upper().replace(" ", "")):

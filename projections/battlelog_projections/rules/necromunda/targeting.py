@@ -65,12 +65,13 @@ def band(attack: Attack, inches: float | None) -> Band | None:
         return "short" if short else "long"
     if inches is None and attack.ctx.fact(vocabulary.LONG_RANGE):
         return "long" if attack.weapon.scaled("range_long", 1) else "short"
-    if inches is None:
+    if inches is None or not longest:
+        why = "the log does not give it" if longest else f"the {attack.weapon.name}'s profile has none"
         options: list[Band | None] = ["short", "long", None] if short else ["long", None]
-        return attack.ctx.unknown(citations.RANGE, "the log does not give it", options)
+        return attack.ctx.unknown(citations.RANGE, why, options)
     if short and inches <= short:
         return "short"
-    return "long" if longest and inches <= longest else None
+    return "long" if inches <= longest else None
 
 
 @Procedure

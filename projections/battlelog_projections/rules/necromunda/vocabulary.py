@@ -3,7 +3,7 @@
 from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, VEHICLE_KEYS
 from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
-from battlelog_schemas.vocabulary import Die, Vocabulary
+from battlelog_schemas.vocabulary import WEAPON_FIGURES, Die, Vocabulary
 
 declare = Declarations()
 
@@ -32,6 +32,7 @@ BASE = Vocabulary(
     characteristics=tuple(dict.fromkeys(FIGHTER_KEYS + VEHICLE_KEYS)),
     rolled_against=("WS", "BS", "I", "Ld", "Cl", "Wil", "Int", "Hnd", "Sv"),
     other_modifiers=("actions",),
+    weapon_figures=WEAPON_FIGURES,
     lingering=("blaze",),
     absent=ABSENT,
     objects=(

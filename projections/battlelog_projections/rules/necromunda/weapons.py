@@ -126,7 +126,7 @@ def roll_firepower(attack: Attack) -> int:
         hits = total(tuple(faces)) + faces.count("ammo") if most_dice else 1
     else:
         # Nothing can come of the die, but a table may throw it with every shot.
-        if weapon.can(WeaponCan.ONCE) and ctx.optional_roll(vocabulary.FIREPOWER, who.name, advisable=False):
+        if ctx.optional_roll(vocabulary.FIREPOWER, who.name, advisable=False):
             ctx.face(vocabulary.FIREPOWER, citations.FIREPOWER, who.name)
         return 1
     failures = sum(not check_ammo(ctx, who, weapon) for _ in range(checks))

@@ -121,7 +121,7 @@ def _band(ctx: Context, action: Declared, gun: Wielded) -> str:
     name, target, inches = action.actor or "", action.target, action.distance
     if gun.is_template:
         return words.SHORT_RANGE
-    if inches is not None:
+    if inches is not None and gun.figure("range_long"):
         if inches > gun.figure("range_long"):
             return "out"
         short = gun.figure("range_short")

@@ -44,6 +44,7 @@ VOCABULARY = Vocabulary(
     force="force",
     currency="points",
     phases=PHASES,
+    weapon_figures={"range": (), "strength": ("S", "Str"), "ap": ()},
     characteristics=(
         *("WS", "BS", "S", "T", "W", "I", "A", "Ld", "Sv", "Inv", "M", "Type"),
         *("Front", "Side", "Rear", "AV", "Capacity", "Fire points", "Size", "Crew"),
