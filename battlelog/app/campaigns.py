@@ -16,6 +16,7 @@ from battlelog_events.formats.files import read_club_file
 from battlelog_events.formats.results.cells import clean_name
 from battlelog_events.formats.text import fold, unique_names
 from battlelog_events.integrity.grants import ORGANISER, Grant
+from battlelog_events.store.reader import readable
 from battlelog_events.store.sqlite import Store
 from battlelog_projections.campaign import commands, common_steps, gangs, views
 from battlelog_projections.campaign.commands import Draft, Offer
@@ -64,6 +65,14 @@ def campaigns(folder: Path) -> list[Listed]:
             Listed(each.id, each.label or each.id, each.events)
             for each in CampaignRepository(store).streams()
         ]
+
+
+def campaign_of(folder: Path, game: str) -> str | None:
+    """The id of the campaign that counts a stored game, if any does."""
+    with Store(folder, create=False) as store:
+        stored = CampaignRepository(store)
+        logs = readable(stored.load, (each.id for each in stored.streams()))
+        return next((log.opened.id for log in logs if game in (*log.games, *log.games.values())), None)
 
 
 def new(

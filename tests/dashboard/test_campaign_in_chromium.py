@@ -45,12 +45,12 @@ def invite(laptop, visit, name):
     return page
 
 
-def bring_roster(page, name):
+def bring_roster(page, name, called=""):
     with page.expect_response(re.compile("upload_file")):
         upload(page, "gang.csv", ROSTERS[name])
     expect(page.get_by_role("button", name="Join with this roster")).to_be_enabled()
-    tap(page, "Join with this roster")
-    sees(page, f"{name} joins")
+    type_in(page, "Call the gang", called, "Join with this roster")
+    sees(page, f"{name} joins with {called}")
 
 
 def search(page, label, option):
@@ -81,6 +81,12 @@ def record_a_game(ann, bob, stake):
     record_lines(
         phones[0], "round 1", "Rook shoots Posy with boltgun -> Posy out of action", "result: Ann wins"
     )
+    # The injury is rolled in one place only, and the recorder leads there.
+    after = phones[1].page
+    expect(after.get_by_role("button", name="Battle report")).to_be_visible()
+    expect(after.get_by_role("button", name="Roll for Posy")).to_have_count(0)
+    after.get_by_role("button", name="Go to My gang").click()
+    sees(after, "Enter the scenario's rewards")
     for phone in phones:
         phone.page.close()
 
@@ -90,7 +96,7 @@ def test_two_gangs_play_a_game_from_their_phones(server, visit):
     laptop.get_by_role("link", name="Open a campaign").click()
     type_in(laptop, "The campaign's name", "Ash", "Open the campaign")
     ann, bob = (invite(laptop, visit, name) for name in ("Ann", "Bob"))
-    bring_roster(ann, "Ann")
+    bring_roster(ann, "Ann", "Rust Widows")
     bring_roster(bob, "Bob")
     task(laptop, "Cycle")
     tap(laptop, "Draw the territories", "Roll for me")

@@ -12,7 +12,7 @@ from battlelog_events.integrity.grants import ORGANISER, SPECTATOR, Grant
 from battlelog_projections.recorder import lobby
 from battlelog_schemas.errors import BadInput, NotPermitted
 from tests.campaign_gangs import ROSTERS, fighter, play, start
-from tests.dashboard.headless import links, press, text
+from tests.dashboard.headless import labelled, links, press, text
 
 KILL = "Rook shoots Vex -> Vex out of action\nresult: Ann wins"
 
@@ -147,6 +147,47 @@ def test_a_cycle_that_was_ended_elsewhere_is_not_followed_by_another(open_view, 
     assert now(data).campaign.cycle == 2
 
 
+def test_the_triumphs_are_announced_when_the_campaign_ends(open_view, ash, data):
+    service = play(data, "one", {"Ann": "Rook", "Bob": "Vex"}, KILL)
+    assert not open_view("campaigns").success
+    for _ in range(7):
+        service.end_cycle()
+    for view in ("campaigns", "arbitrate"):
+        said = text(open_view(view).success)
+        assert "Slaughterer: Ann" in said and "Warmonger: nobody leads alone" in said
+
+
+def test_accepting_a_lapsed_step_does_not_say_that_it_stands(open_view, ash, data):
+    rolled = play(data, "one", {"Ann": "Rook", "Bob": "Vex"}, KILL).take("Bob", "injury", {"roll": "52"})
+    battlelog.rule("one", "void", author="Ref", reason="Wrong table", data=data)
+    app = open_view("arbitrate", task="corrections")
+    assert "show=games" in links(app)["Rule on a game"].query_string
+    app.selectbox[0].set_value(rolled.seq)
+    assert "still does not count" in text(type_in(app, "Seen", "Let it stand").success)
+
+
+@pytest.mark.parametrize(("typed", "warned"), [("Änn", True), ("ann", False), ("Dee", False)])
+def test_a_returning_players_misspelt_name_is_pointed_out(open_view, ash, typed, warned):
+    app = open_view("arbitrate", task="players")
+    labelled(app.text_input, "A player's name").set_value(typed).run()
+    assert ('Did you mean "Ann"' in text(app.warning)) == warned
+
+
+def test_both_gangs_are_told_of_a_captive(open_view, ash, data):
+    service = play(data, "one", {"Ann": "Rook", "Bob": "Vex"}, KILL)
+    service.take("Ann", "capture", {"bonus": "0", "roll": "12"})
+    assert "Vex is captured by Ann." in text(open_view("my_gang", ash.grant_of("Bob")).caption)
+    assert "You hold Vex of Bob." in text(open_view("my_gang", ash.grant_of("Ann")).caption)
+
+
+@pytest.mark.parametrize(("roll", "outcome"), [("2", "Vex succumbs"), ("3", "Vex pulls through")])
+def test_a_roll_says_how_it_went_and_an_empty_one_is_asked_for(open_view, ash, data, roll, outcome):
+    play(data, "one", {"Ann": "Rook", "Bob": "Vex"}, KILL.replace("out of action", "seriously injured"))
+    app = press(open_view("my_gang", ash.grant_of("Bob")), "Roll to see if Vex", "Use my roll")
+    assert text(app.error) == "Type your roll first."
+    assert text(type_in(app, roll, "Use my roll", "Confirm").success).startswith(f"**{outcome}**")
+
+
 def test_cards_show_the_living_as_they_stand_and_names_stay_text(ash, data):
     crews = {"Ann": "Rook", "Bob": "Vex, Posy"}
     service = play(data, "one", crews, f"{KILL}\nVex convalesces: lasting 66")
@@ -186,7 +227,8 @@ def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(op
         ash.join(player, read_roster(ROSTERS[player].encode(), "gang.csv"))
     cat = page_of("Cat")
     cat.selectbox[0].set_value(next(house for house in cat.selectbox[0].options if "Goliath" in house))
-    type_in(cat, "Slag *Kings*", "Found the gang")
+    labelled(cat.text_input, "The gang's name").set_value("Slag *Kings*")
+    press(cat, "Found the gang")
     type_in(pick(press(cat, "Hire a fighter"), "Which type", "Forge Tyrant"), "Krag", "Next")
     assert "Krag joins the gang" in text(press(pick(cat, "skill", "Iron Will"), "Confirm").success)
     type_in(pick(press(cat, "Hire a fighter"), "Which type", "Bruiser ("), "Slab", "Next", "Confirm")
@@ -214,7 +256,8 @@ def test_three_gangs_play_two_cycles_and_bring_what_happened_to_the_next_game(op
     collect_income(type_in(ann, "52", "Use my roll", "Confirm"))
     cat = type_in(press(page_of("Cat"), "nothing more", "Confirm"), 0, "Next")
     assert "Roll for a captive" in text(cat.subheader)
-    collect_income(type_in(cat, "1 2", "Use my roll", "Confirm"))
+    assert "Cat takes no captive" in text(type_in(cat, "1 2", "Use my roll", "Confirm").success)
+    collect_income(cat)
     press(open_view("arbitrate"), "Yes, end it")
     played = now(data).campaign
     assert (played.cycle, played.territories[stake], played.notices) == (3, "Cat", [])

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from msgspec.structs import replace
 
 from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard.campaign import saving
@@ -17,6 +18,7 @@ def show(service: CampaignService, player: str, acting_for: str | None) -> None:
     bring, found = st.tabs(["Bring a roster", "Found a new gang"])
     with bring, st.form(f"{key} bring", border=False):
         st.file_uploader("A roster from your list builder, or a spreadsheet", key=f"{key} roster")
+        st.text_input("Call the gang", key=f"{key} called", placeholder="As the file does")
         join = saving.on_press(service, acting_for, partial(_bring, player, key))
         st.form_submit_button("Join with this roster", on_click=join, type="primary", width="stretch")
     with found, st.form(f"{key} found", border=False):
@@ -32,7 +34,8 @@ def show(service: CampaignService, player: str, acting_for: str | None) -> None:
 def _bring(player: str, key: str, now: CampaignService) -> Chapter:
     if (upload := st.session_state[f"{key} roster"]) is None:
         raise BadInput("Choose the roster's file first.")
-    return now.join(player, read_roster(upload.getvalue(), upload.name))
+    roster = read_roster(upload.getvalue(), upload.name)
+    return now.join(player, replace(roster, name=st.session_state[f"{key} called"].strip() or roster.name))
 
 
 def _found(player: str, key: str, now: CampaignService) -> Chapter:

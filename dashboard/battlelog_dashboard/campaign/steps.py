@@ -142,7 +142,9 @@ class _StepForm:
 
     def _answer_from(self, question: Question, key: str) -> None:
         typed = st.session_state.get(key)
-        self._answer(question, "" if typed is None else str(typed))
+        self._answer(question, answer := "" if typed is None else str(typed))
+        if not answer.strip():
+            self.tab.refusal = BadInput(f"Type {'your roll' if question.dice else 'an answer'} first.")
 
     def _skip(self, now: CampaignService) -> Chapter:
         return now.skip(self.player or "", self.offer.step, st.session_state[f"{self.key} why"])

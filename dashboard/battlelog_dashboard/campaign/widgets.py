@@ -79,6 +79,19 @@ def bullets(texts: Iterable[str]) -> str:
     return "".join(f"\n- {text}" for text in texts)
 
 
+def announce_triumphs(service: CampaignService) -> None:
+    """Says who won what, once the campaign has ended."""
+    if not service.campaign.ended:
+        return
+    table = service.table()
+    winners = {
+        triumph: " and ".join(row.player for row in table if triumph in row.triumphs) or "nobody leads alone"
+        for triumph in service.rules.tables.triumphs
+    }
+    lines = (ui.plain(f"{triumph}: {players}") for triumph, players in winners.items())
+    st.success("**Triumphs**" + bullets(lines), icon=":material/trophy:")
+
+
 def advise(remarks: Iterable[str]) -> None:
     if text := "  \n".join(map(ui.plain, remarks)):
         st.info(text, icon=":material/lightbulb:")

@@ -14,6 +14,7 @@ from battlelog_dashboard.server_config import data_folder, server_config
 from battlelog_projections.campaign.state import Chapter
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.rulesets import dated_title
+from battlelog_projections.tournament.names import respellings
 from battlelog_schemas.campaign import LARGEST_AMOUNT
 from battlelog_schemas.errors import BadInput
 
@@ -57,6 +58,8 @@ def show_players(service: CampaignService) -> None:
     if not typed.strip():
         return
     player = service.player_named(typed)
+    if player not in now.gangs and (joined := respellings([player], list(now.gangs)).get(player)):
+        st.warning(ui.plain(f'"{player}" would be a new player. Did you mean "{joined}", who has a gang?'))
     show_code(service, player)
     if player not in now.gangs:
         with st.expander(f"Or enter the gang of {ui.plain(player)} yourself", not server_config().shared):
@@ -66,6 +69,7 @@ def show_players(service: CampaignService) -> None:
 def show_cycle(service: CampaignService) -> None:
     now, cycles = service.campaign, service.rules.tables.cycles
     widgets.require_gangs(now)
+    widgets.announce_triumphs(service)
     for gang in now.gangs.values():
         played = sum(
             (each.cycle, each.status) == (now.cycle, "counted") and gang.player in each.ratings
@@ -120,8 +124,9 @@ def show_corrections(service: CampaignService) -> None:
             if noticed:
                 accept = saving.on_press(service, None, partial(_correct, key, CampaignService.let_stand))
                 st.form_submit_button("Let it stand", on_click=accept)
-    st.caption("A ruling on a game, or voiding it, flows through to the gangs by itself.")
-    ui.link("referee", "Rule on a game", "gavel")
+                st.caption("Letting it stand only clears the notice. What has lapsed stays lapsed.")
+    st.caption("To change a game, open it, find the step and press **Dispute or rule**. The gangs follow.")
+    ui.link("campaigns", "Rule on a game", "gavel", campaign=now.id, show="games")
     ui.download("The campaign and its games, as a zip", service.archive, "campaign.zip", "application/zip")
 
 

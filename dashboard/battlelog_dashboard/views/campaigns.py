@@ -14,6 +14,7 @@ EVERYONE = ""
 
 def show_table(service: CampaignService) -> None:
     now, table = service.campaign, service.table()
+    widgets.announce_triumphs(service)
     rows = [
         {
             "Player": row.player,

@@ -5,12 +5,16 @@ import streamlit as st
 from battlelog.app.campaigns import CampaignService
 from battlelog_dashboard import roles, ui
 from battlelog_dashboard.campaign import games, joining, saving, steps, widgets
+from battlelog_projections.campaign.state import FIT, Campaign
 
 
 def situation(service: CampaignService, player: str) -> object:
     """All that the page must be redrawn for, if it changes."""
     now = service.campaign
-    return now.cycle, now.ended, list(now.gangs), now.gangs.get(player), service.tables(player)
+    gang = now.gangs.get(player)
+    # A step that is due may be waiting for an opponent's injury rolls.
+    awaited = [each.awaiting_care for each in now.gangs.values()] if gang and gang.tasks else None
+    return now.cycle, now.ended, list(now.gangs), gang, now.captives(player), awaited, service.tables(player)
 
 
 @st.fragment(run_every=widgets.LOOK_AGAIN_SECONDS)
@@ -33,6 +37,17 @@ def offer_undo(service: CampaignService, player: str) -> None:
         )
 
 
+def absences(campaign: Campaign, player: str) -> str:
+    """Who cannot fight in the gang's next game, and whom it holds."""
+    own = [
+        f"{each.name} is {each.status}" + f" by {each.captor}" * bool(each.captor)
+        for each in campaign.gang(player).living
+        if each.status != FIT
+    ]
+    held = [f"You hold {each.name} of {each.player}" for each in campaign.captives(player)]
+    return " ".join(f"{fact}." for fact in (*own, *held))
+
+
 def show_gang(service: CampaignService, player: str) -> None:
     sheet = service.gang(player)
     widgets.heading(sheet.name, service, player)
@@ -41,6 +56,9 @@ def show_gang(service: CampaignService, player: str) -> None:
         figures["Trade Points"] = trade_points
     st.markdown(" · ".join(f"{name} **{figure:,}**" for name, figure in figures.items()))
     with st.container():
+        with st.container():
+            if away := absences(service.campaign, player):
+                st.caption(ui.plain(away))
         saving.show_outcome(service, player)
         offer_undo(service, player)
         games.show_tables(service, player)

@@ -75,7 +75,9 @@ def move(form: Form) -> None:
 
 
 def rename(form: Form) -> None:
-    form.enter("name", form.fighter("Who?", form.gang.living), name=form.new_name("The new name"))
+    fighter, name = form.fighter("Who?", form.gang.living), form.new_name("The new name")
+    form.title = f"Rename {fighter.name}"
+    form.enter("name", fighter, name=name)
 
 
 def _stash_kit(entries: Entries, fighter: Fighter) -> None:

@@ -101,7 +101,12 @@ class _Fold:
             case ev.Undone():
                 return f"Event {event.about} is taken back: {event.reason}"
             case ev.LetStand():
-                return f"Event {event.about} may stand: {event.reason}"
+                lapsed = any(
+                    each.seq == event.about and each.standing == "lapsed" for each in self.campaign.story
+                )
+                return (
+                    f"Event {event.about} {'still does not count' if lapsed else 'may stand'}: {event.reason}"
+                )
         return "A game"
 
     def _notice(self, chapter: Chapter, player: str | None, text: str, *, disturbed: bool = False) -> None:

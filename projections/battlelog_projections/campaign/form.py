@@ -138,6 +138,12 @@ class Form(Entries):
         self.title = f"{victim.name} went Out of Action"
         return victim, attacker
 
+    def succumbs(self, needed: int) -> bool:
+        """Rolls for the task's fighter, who ended a game seriously injured."""
+        failed = self.roll("roll", f"{needed}+ to pull through", "D6") < needed
+        self.title = f"{self.subject.name} {'succumbs' if failed else 'pulls through'}"
+        return failed
+
     def skill(self, skills: Sequence[str], unlearnt: Sequence[str], *, chosen: bool) -> str:
         """Asks for a new skill of a set, or rolls until one comes up."""
         if chosen:

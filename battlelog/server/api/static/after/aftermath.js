@@ -26,13 +26,24 @@ export function aftermath() {
   const report = reported()?.report;
   if (!report) return h("p.quiet", "Working out the aftermath…");
   const { sheet } = report;
-  const hurt = sheet.filter((line) => line.to_roll || line.lasting_injury);
+  // A campaign asks for its own injuries. A second roll here would replace the one made there.
+  const { campaign } = reported();
+  const hurt = sheet.filter((line) => (line.to_roll && !campaign) || line.lasting_injury);
   // A phone's own side comes first.
   const ordered = [...sides()].sort((a, b) => (b.name === app.you.name) - (a.name === app.you.name));
   return [
-    button("wide.primary", "Battle report", () => go(reportPage)),
+    campaign && canWrite() && toMyGang(campaign),
+    button(campaign ? "wide" : "wide.primary", "Battle report", () => go(reportPage)),
     hurt.length > 0 && h("section.stack", h("h2", "Lasting Injuries"), hurt.map(injuryCard)),
     sheet.length ? ordered.map(({ name }) => sideSheet(name, sheet)) : crews(),
+  ];
+}
+
+function toMyGang(campaign) {
+  const open = () => location.assign(`/my_gang?${new URLSearchParams({ campaign })}`);
+  return [
+    button("wide.primary", "Go to My gang", open),
+    h("p.quiet", "Injuries, captives and income are rolled there."),
   ];
 }
 

@@ -81,8 +81,8 @@ def report_casualty(edition: Edition, form: Form) -> None:
 
 
 def succumb(edition: Edition, form: Form) -> None:
-    fighter, needed = form.subject, edition.tables.survives_on
-    if form.roll("roll", f"{needed}+ to pull through", "D6") < needed:
+    fighter = form.subject
+    if form.succumbs(edition.tables.survives_on):
         _enter_casualty(form, fighter, None, dict(form.facts))
         form.owe("injury", fighter, f"Roll {fighter.name}'s Lasting Injury", **form.facts)
 
@@ -243,7 +243,7 @@ def capture(edition: Edition, form: Form) -> None:
     tasks = (task for gang in campaign.gangs.values() for task in gang.tasks.values())
     unrolled = {task.fighter for task in tasks if task.step == "injury"}
     if waiting := [each.name for each in fallen if each.id in unrolled]:
-        form.advice.append(f"Lasting Injuries come first, and {', '.join(waiting)} has yet to roll.")
+        form.advice.append(f"Lasting Injuries come first. Still to roll: {', '.join(waiting)}.")
     bonus = form.number(
         "bonus", "Any bonus, such as for Webbed enemies or a Bounty Hunter? If not, 0.", -20, 20
     )
@@ -261,8 +261,11 @@ def capture(edition: Edition, form: Form) -> None:
     if form.roll("roll", f"{needed}+ to take a captive", "2D6") >= needed and takeable:
         listed = ", ".join(f"{number} {each.name}" for number, each in enumerate(takeable, 1))
         captive = form.draw("captive", f"Who is taken: {listed}", takeable)
+        form.title = f"{form.player} takes a captive"
         form.needs[captive.id] = "casualty"
         form.enter("status", captive, name=CAPTURED, other=form.player)
+    else:
+        form.title = f"{form.player} takes no captive"
 
 
 def captive(form: Form) -> None:

@@ -50,7 +50,7 @@ def report_casualty(form: Form) -> None:
 
 
 def succumb(form: Form) -> None:
-    if form.roll("roll", f"{INJURIES.survives_on}+ to pull through", "D6") < INJURIES.survives_on:
+    if form.succumbs(INJURIES.survives_on):
         form.enter("casualty", form.subject)
         form.owe("injury", form.subject, f"Roll {form.subject.name}'s Lasting Injury", **form.facts)
 
