@@ -1,7 +1,7 @@
 """Stores a game that may be stored already, in whole or in part."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -28,8 +28,13 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.ledger import FileImported, Restored
 
 _COPY = re.compile(r"-[0-9a-f]{8}$")
+_VERSION_LINE = re.compile(r"^version: .*", re.MULTILINE)
 _ID_KEPT = 55
 """An id has at most 64 characters, and another copy's adds nine."""
+_OLDER_MODELS = (
+    "It was stored under older rules, and keeps the models that it had then. To take them as this file "
+    "gives them today, import it as a replacement."
+)
 
 
 def store_game(store: Store, game: Game, answer: Answer = Answer()) -> Stored:  # noqa: B008  (it is frozen)
@@ -67,11 +72,12 @@ class _GameImport:
             (each, more) for each, more in fitting if not more or self.ledger.successor(each.id) == each.id
         ]
         fit = min(fitting, key=lambda each: self._rank(*each), default=None)
-        if fit and self.ledger.counts(fit[0]) and (self.same_file(fit[0].id) or not self._anonymous()):
+        may_be_rematch = fit and self._anonymous() and not self._may_be_its_file(fit[0].id)
+        if fit and self.ledger.counts(fit[0]) and not may_be_rematch:
             return self._again(*fit)
-        if old := self._earlier_edition():
+        if (old := self._earlier_edition()) and not (fit and fit[0].id == old):
             return self._settle("a game from a file of this name is stored, and it differs from this.", old)
-        if fit and self._anonymous() and not self.same_file(fit[0].id):
+        if fit and may_be_rematch:
             doubt = "a game that reads the same is stored, and no date or label tells a rematch from it."
             choice = self.answer.settle(doubt, *self._both(fit[0].id))
             return self._add("stored") if choice == "separate" else self._again(*fit)
@@ -84,6 +90,12 @@ class _GameImport:
         ):
             return self._settle("this may be a stored game under another header.", old)
         return self._add("stored")
+
+    def _may_be_its_file(self, stream_id: str) -> bool:
+        """Version 1 noted no game's file, so the first one that fits is taken for it."""
+        if stream_id in self.ledger.files:
+            return self.same_file(stream_id)
+        return self.games.filed_opening(stream_id).rules_version == "1"
 
     def _anonymous(self) -> bool:
         return self.game.battle is not None and identity.is_anonymous(self.game.records)
@@ -107,6 +119,10 @@ class _GameImport:
             if self.answer.forced == "separate" and not self._is_separate(stream):
                 return self._add("stored")
             notices = ('If this is a rematch, give it a "date:" or "game:" line, and import it as separate.',)
+        if self.ledger.counts(stream) and _has_older_models(self.games.load(stream.id), self.game):
+            if self.answer.forced == "replace":
+                return self._add("replaced", replacing=stream.id)
+            notices += (_OLDER_MODELS,)
         self.games.append_encoded(stream.id, more, expected=stream.events)
         outcome: Outcome = "extended" if more else "unchanged"
         if not self.ledger.counts(stream):
@@ -147,6 +163,10 @@ class _GameImport:
         return with_this_id[-1] if with_this_id else self._resembling(readable(self.games.filed_opening, own))
 
     def _settle(self, doubt: str, old: str) -> Stored:
+        log = self.games.load(old)
+        # A beast that older rules took for kit gives the same file another id.
+        if _read_by_older_rules(log, self.game) and _continuation(log, self.game) == []:
+            return self._again(self.games.stream(old), [])
         if self.answer.settle(doubt, *self._both(old)) == "replace":
             return self._add("replaced", replacing=old)
         stored = self._add("stored")
@@ -203,31 +223,59 @@ def _continuation(stored: Game, game: Game) -> list[bytes] | None:
         return None
     # A battle file has no bytes of its own to match: it is the same game if people entered the same things.
     old, new = _entered(stored.records), _entered(game.records)
+    older = _read_by_older_rules(stored, game)
+
+    def agrees(log: Game) -> bool:
+        same_play = _entered(log.records)[: len(new)] == new[: len(old)]
+        return same_play and _same_opening(log.opened, game.opened, older=older)
+
     if len(new) <= len(old):
-        same = old[: len(new)] == new or _entered_in_export(stored)[: len(new)] == new
-        return [] if same else None
-    if new[: len(old)] != old:
+        return [] if any(map(agrees, _readings(stored, older=older))) else None
+    if not agrees(stored) or _names(stored.opened) != _names(game.opened):
         return None
     records, _ = notation_codec.to_records(game.battle, stored.records)
     return list(map(encode, records[len(stored.records) :]))
+
+
+def _readings(stored: Game, *, older: bool) -> Iterator[Game]:
+    """A stored game as it is, as its export reads, and if it is `older`, as it would read if typed today."""
+    yield stored
+    text = notation_codec.to_text(stored.records)
+    yield game_from_bytes(text.encode(), stored.id)
+    if older:
+        yield game_from_bytes(_VERSION_LINE.sub("", text).encode(), stored.id)
+
+
+def _same_opening(stored: ev.GameOpened, read: ev.GameOpened, *, older: bool) -> bool:
+    if older and identity.may_be_same_models(stored, read):
+        stored, read = identity.without_models(stored), identity.without_models(read)
+    return _folded(replace(stored, id=read.id, rules_version=read.rules_version)) == _folded(read)
+
+
+def _read_by_older_rules(stored: Game, game: Game) -> bool:
+    return game.battle is not None and stored.opened.rules_version != game.opened.rules_version
+
+
+def _has_older_models(stored: Game, game: Game) -> bool:
+    return _read_by_older_rules(stored, game) and _folded(stored.opened.sides) != _folded(game.opened.sides)
+
+
+def _names(opened: ev.GameOpened) -> list[str]:
+    return [model.name for side in opened.sides for model in side.models]
+
+
+def _folded(value: object) -> str:
+    return fold(encode(value).decode())
 
 
 def _ends_a_step(game: Game, count: int) -> bool:
     return count == len(game.records) or isinstance(game.records[count].event, ev.Marker)
 
 
-def _entered_in_export(stored: Game) -> list[str]:
-    exported = notation_codec.to_text(stored.records).encode()
-    return _entered(game_from_bytes(exported, stored.id).records)
-
-
 def _entered(records: Sequence[GameRecord]) -> list[str]:
+    """What people entered in each step after the opening."""
     entered = []
-    for step in group_into_steps(records):
-        marker = step.marker
-        if isinstance(marker, ev.GameOpened):
-            marker = replace(marker, id="", rules_version="")
-        elif isinstance(marker, ev.Declared):
-            marker = replace(marker, live=False)
-        entered.append(fold(encode((marker, step.rolls, step.choices, step.written)).decode()))
+    for step in group_into_steps(records)[1:]:
+        marker = replace(step.marker, live=False) if isinstance(step.marker, ev.Declared) else step.marker
+        entered.append(_folded((marker, step.rolls, step.choices, step.written)))
     return entered

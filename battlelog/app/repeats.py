@@ -8,7 +8,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from battlelog.app.game_index import by_origin
 from battlelog.app.game_repository import GameRepository
@@ -56,8 +55,7 @@ def repeats(folder: Path) -> list[Repeat]:
 def _header(folder: Path, game: str) -> GameOpened:
     """The opening event without its models, which are most of its size."""
     with Store(folder, create=False) as store:
-        opened = GameRepository(store).filed_opening(game)
-    return replace(opened, sides=tuple(replace(side, models=()) for side in opened.sides))
+        return identity.without_models(GameRepository(store).filed_opening(game))
 
 
 @lru_cache(maxsize=_CACHED)

@@ -12,6 +12,7 @@ from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
 from battlelog_projections.replay.steps import opening, standing
@@ -19,7 +20,7 @@ from battlelog_projections.tournament import names
 from battlelog_projections.tournament.results import PlayedGame
 from battlelog_schemas.envelope import GameRecord, encode
 from battlelog_schemas.events import UNNOTED, GameEnded, GameOpened, Rolled
-from battlelog_schemas.forces import Side
+from battlelog_schemas.forces import Model, Side
 
 Verdict = Literal["same", "unsure", "different"]
 
@@ -109,6 +110,34 @@ def _log_and_result(log: GameKey, result: GameKey, *, exact: bool) -> Verdict:
     if log.date and log.date == result.date:
         return "same" if log.winners == result.winners else "unsure"
     return "different"
+
+
+# One battle file, read by two releases
+
+
+def may_be_same_models(earlier: GameOpened, later: GameOpened) -> bool:
+    """Whether a corrected catalogue could explain how two readings of the sides differ.
+
+    It may change any figure, add kit, and make a model of an item that was unknown. It takes nothing away.
+    """
+    for old, new in zip(earlier.sides, later.sides, strict=False):
+        models = {model.name: model for model in new.models}
+        for model in old.models:
+            now = models.pop(model.name, None)
+            if now is None or not _known_names(model) <= _known_names(now) | set(map(fold, now.unknown)):
+                return False
+        if models and not any(model.unknown for model in old.models):
+            return False
+    return True
+
+
+def _known_names(model: Model) -> set[str]:
+    kit = [weapon.name for weapon in model.weapons] + [item.name for item in model.gear]
+    return set(map(fold, (model.type, *kit, *model.skills)))
+
+
+def without_models(opened: GameOpened) -> GameOpened:
+    return replace(opened, sides=tuple(replace(side, models=()) for side in opened.sides))
 
 
 # Two logs with different ids

@@ -46,6 +46,7 @@ def test_the_store_exports_the_bytes_that_it_did(club):
     for name in GAMES.keys() - {"diverging"}:
         assert battlelog.export(GAMES[name]["id"]) == (FILES / f"{name}.jsonl").read_bytes()
     assert battlelog.tournament("Sump Open").export("jsonl") == (FILES / "tournament.jsonl").read_bytes()
+    assert battlelog.tournament("Sump Open").export("csv") == (FILES / "tournament.csv").read_bytes()
 
 
 @pytest.mark.parametrize("file", GAME_FILES)

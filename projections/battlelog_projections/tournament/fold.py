@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.text import fold
 from battlelog_events.store.streams import History, StreamType
+from battlelog_projections.rulesets import canonical_name
 from battlelog_projections.tournament.state import Correction, Pairing, Player, Tournament, stage_name
 from battlelog_schemas import tournament as ev
 from battlelog_schemas.errors import BadInput
@@ -22,6 +23,8 @@ def fold_tournament(records: Sequence[ev.TournamentRecord]) -> Tournament:
     for record in records[1:]:
         evolve(tournament, record)
     _name_stages(tournament)
+    if rules := tournament.pack.rules:  # Version 1 stored short names, such as n23, as they were written.
+        tournament.pack = replace(tournament.pack, rules=canonical_name(rules))
     return tournament
 
 

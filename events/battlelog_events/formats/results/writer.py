@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from battlelog_events.formats.results.headings import SEATS, column
 from battlelog_events.formats.results.reader import SHARED_BY
 from battlelog_events.formats.results.rows import ResultRow
-from battlelog_schemas.tournament import NO_ROUND
+from battlelog_schemas.tournament import NO_ROUND, THIRD_PLACE
 
 Grid = tuple[list[str], list[list[object]]]
 """Headings and rows."""
@@ -34,7 +34,8 @@ def _row(game: ResultRow) -> dict[str, object]:
         "rules": game.rules,
         "origin": "simulated" if game.simulated else None,
         "round": None if game.round == NO_ROUND else game.round,
-        "stage": (game.stage or "cut") if game.cut else None,
+        # The other stages are told by their number of tables.
+        "stage": THIRD_PLACE if game.stage == THIRD_PLACE else "cut" if game.cut else None,
         "scenario": game.scenario,
         "result": _word(game),
     }
