@@ -57,6 +57,22 @@ def steps(text):
         ("Lyra shoots Holt: hits 4, wounds with a 5", "Lyra shoots Holt: hit 4, wound 5"),
         (f"{SHOT} and 3+4 for nerve Dace", f"{SHOT}, nerve Dace 3+4"),
         (f"{SHOT}, Holt fails his save with a 2", f"{SHOT}, save Holt 2"),
+        ("Holt rallies (7)", "Holt rallies: cool 7"),
+        ("Holt cool check 5+3 -> stays", "Holt tests cool: cool 5+3"),
+        ("Holt recovers 2 assists: injury out", "Holt recovers, assists 2: injury out"),
+        ("Holt reloads 4, fails", "Holt reloads: ammo 4"),
+        ("Holt fails to reload twice", "Holt reloads\nHolt reloads"),
+        ("Orlocks pass bottle (4)", "Iron tests bottle: bottle 4"),
+        ("Iron bottle: 4, ok", "Iron tests bottle: bottle 4"),
+        ("both gangs pass bottle", "Ash tests bottle\nIron tests bottle"),
+        ("Lyra shoots Holt - miss", "Lyra shoots Holt -> miss"),
+        (f"{SHOT} - Holt pinned again", f"{SHOT} -> Holt pinned"),
+        (f"{SHOT}, misses", f"{SHOT} -> miss"),
+        (f"{SHOT}, catching Dace, wound Dace 3", "Vex shoots Holt, catching Dace: hit 4, wound Dace 3"),
+        ('Vex moves 4" (group activation with Lyra)', 'Vex moves 4"'),
+        ("Vex CdG Holt", "Vex finishes Holt"),
+        ("R2", "round 2"),
+        ('Escher play "Ambush"', 'effect "Ambush" on Ash'),
         ("Holt rallies: rolled a 3 and 4", "Holt rallies: cool 3+4"),
         ("Lyra moves 4 to charge Holt", 'Lyra moves "to charge Holt" 4"'),
         ("- Vex aims\n2. Lyra aims\nThen Holt hits the deck", "Vex aims\nLyra aims\nHolt takes cover"),
@@ -175,6 +191,22 @@ def test_ordinary_wording_reads_as_the_plain_form(typed, plain):
 def test_words_that_could_hide_a_mistake_are_refused(line):
     with pytest.raises(BadInput):
         steps(line)
+
+
+def test_a_side_goes_by_one_word_of_its_name_unless_a_fighter_does():
+    header = HEADER.replace("side Ash", "side Glass Vipers").replace("side Iron", "side Voss Boys")
+    *_, bottle, aim = notation_codec.parse(header + "Vipers test bottle\nVoss aims", "t", None).lines
+    assert (bottle.marker.actor, aim.marker.actor) == ("Glass Vipers", "Lyra Voss")
+
+
+def test_out_of_ammo_needs_the_weapon_if_several_are_carried():
+    assert 'name the weapon of Holt before "out of ammo"' in str(
+        refusal(HEADER + "Holt shoots Vex -> out of ammo")
+    )
+
+
+def test_a_nerve_check_is_not_refused_for_the_bad_line_above_it():
+    assert "nerve" not in str(refusal(HEADER + "Vex shoots Holt: hit 9\nDace nerve 9"))
 
 
 def test_a_total_is_stored_as_a_total_and_never_as_faces():

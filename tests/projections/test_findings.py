@@ -8,7 +8,7 @@ import battlelog
 from battlelog.reports.markup import part
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import audit_game
-from tests.games import game
+from tests.games import HEADER, findings, game
 
 MISREAD = 'Ann shoots Gun with lasgun at 20", full cover: hit 2, firepower 1, wound 1 -> Gun pinned'
 FAIR = 'Ann shoots Gun with lasgun at 10": hit 5, firepower 1, wound 1'
@@ -146,3 +146,19 @@ def test_a_hired_gun_earns_no_xp(tmp_path):
     for kind, xp in (("Hive Scum", 0), ("Tek", 1)):
         path.write_text(battle(kill, "result: A wins").replace("Tek", kind))
         assert battlelog.sheet(path)[0].xp == xp
+
+
+def test_an_absent_die_in_a_hurried_log_is_explained_without_guesses():
+    header = HEADER.replace("side Ash", "detail: attacks\nside Ash")
+    [(_, _, message)] = findings(game(header + "round 1\nVex shoots Holt: hit 1"))
+    assert 'write "firepower ?"' in message
+    assert "range" not in message
+    assert "Melee" not in message
+
+
+@pytest.mark.parametrize(("wounds", "legal"), [("1 3 1", True), ("1 1 3", True), ("1 1 2", False)])
+def test_wound_rolls_of_two_weapons_may_be_in_dice_order_or_weapon_by_weapon(wounds, legal):
+    header = HEADER.replace("boltgun, fighting knife", "axe, stub gun")
+    charge = 'Vex charges Holt with axe and stub gun at 3": charge 1, hit 4 4 4 1 1, firepower 1'
+    play = f"round 1\npriority: Ash 5, Iron 2\n{charge}, wound {wounds}, save 6"
+    assert (findings(game(header + play)) == []) == legal

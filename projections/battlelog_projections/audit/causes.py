@@ -9,6 +9,7 @@ from battlelog_projections.audit.search import explain
 from battlelog_projections.audit.trial import Fault, StepInput, Trial
 from battlelog_projections.kernel.abilities import AbilityTrace, Part
 from battlelog_projections.replay.state_paths import StatePath
+from battlelog_schemas.events import Declared
 
 _TRIALS_EACH, _TRIALS_WITH_DOUBTS, _MOST_ABILITIES, _MOST_ROLLS = 20, 200, 12, 40
 
@@ -22,16 +23,16 @@ def forgotten_rule(trial: Trial[Any], fault: Fault) -> str:
     forgotten = [
         str(ability.rule)
         for ability, parts in list(trace.used.items())[:_MOST_ABILITIES]
-        if ability.rule != fault.rule and _is_right_without(trial.given, parts)
+        if ability.rule != fault.rule and _is_right_without(trial, parts)
     ]
     return f" It would be right but for {' or '.join(dict.fromkeys(forgotten))}." if forgotten else ""
 
 
-def _is_right_without(given: StepInput[Any], parts: list[Part]) -> bool:
+def _is_right_without(trial: Trial[Any], parts: list[Part]) -> bool:
     """Tries leaving out the whole ability, then each part: a table may roll for Gas, and still pin."""
     for left_out in [parts, *([part] for part in parts if len(parts) > 1)]:
         with AbilityTrace(left_out):
-            if _is_right(given):
+            if _is_right(trial):
                 return True
     return False
 
@@ -47,10 +48,16 @@ def earlier_unknowns(given: StepInput[Any], assumed: Mapping[StatePath, tuple[st
     return () if best.cost else tuple(name for path in best.histories for name in assumed.get(path, ()))
 
 
-def _is_right(given: StepInput[Any]) -> bool:
+def _is_right(faulty: Trial[Any]) -> bool:
+    """Whether the step is legal, other than by taking a weapon that the log omits to be a different one."""
     try:
-        explanation = explain(given, _TRIALS_EACH)
+        explanation = explain(faulty.given, _TRIALS_EACH)
     except Exception:  # noqa: BLE001 - one hook may rely on another, and then it cannot be left out alone
         return False
     best = explanation.trials[0] if explanation else None
-    return best is not None and not (best.cost or best.abandoned or best.excuse)
+    if best is None or best.cost or best.abandoned or best.excuse:
+        return False
+    marker = faulty.marker
+    names_weapons = isinstance(marker, Declared) and marker.weapons
+    first_rolls = zip(faulty.roll_reports[:1], best.roll_reports[:1], strict=False)
+    return bool(names_weapons) or all(was.weapon == now.weapon for was, now in first_rolls)

@@ -173,13 +173,7 @@ class Trial(RulesContext[S]):
         if index is None:
             if self.given.needs_dice or len(self.faults) > limits.DICE_IN_AN_ACTION:
                 raise OutOfDice
-            whom = "" if request.about == request.by else f" against {request.about}"
-            due = f": it {target_number}" if target_number else ""
-            self.fault(
-                request.rule,
-                f"{request.by}'s {request.purpose} roll{whom} was due and is not in the log{due}."
-                + self.why_due(request.purpose, 1),
-            )
+            self.fault(request.rule, self._absent(request, target_number))
             return None
         self.unused_rolls.remove(index)
         roll = self.given.step.rolls[index]
@@ -194,6 +188,15 @@ class Trial(RulesContext[S]):
             return index, roll
         self._report_roll(request, index)
         return None
+
+    def _absent(self, request: RollRequest, target_number: TargetNumber | None) -> str:
+        purpose = request.purpose
+        whom = "" if request.about == request.by else f" against {request.about}"
+        due = f": it {target_number}" if target_number else ""
+        # Arithmetic that rests on a guess, such as of the range, would mislead.
+        why = "" if self.uncertain and purpose not in self.expected else self.why_due(purpose, 1)
+        hint = "" if self.state.detail == "every roll" else f' If it was not noted, write "{purpose} ?".'
+        return f"{request.by}'s {purpose} roll{whom} was due and is not in the log{due}.{why}{hint}"
 
     def _with_faces(self, roll: Rolled, request: RollRequest, dice: int) -> Rolled:
         """Gives a roll that was logged as a total some faces that make it. It may have been a double."""

@@ -2,6 +2,7 @@
 
 import re
 
+from battlelog_events.formats.notation import rolls
 from battlelog_events.formats.notation.action_parts import GIVES_UP, Parts, refuse_name
 from battlelog_events.formats.notation.names import ARTICLE, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
@@ -18,6 +19,9 @@ _TRIES = re.compile(
     re.I,
 )
 _GIVES = re.compile(r"(?:gives?|gave|deals?|dealt|delivers?)\b", re.I)
+TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
+_BARE_DICE = re.compile(r"(\()?(\d{1,2}(?: ?[+> ] ?\d{1,2}){0,9})(?(1)\))(?= ?(?:->|- |,|\.?$))")
+_ASIDE = re.compile(r" \(([^()\"]*)\)(?= ?(?::|->|$))")
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
 
 
@@ -33,6 +37,7 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
 
 def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Declared:
     """Reads an action, up to its rolls. `actor` is given for the second action of a line."""
+    _drop_aside(cursor, lexicon)
     starts = [(actor, cursor.position)] if actor else _actors(cursor, lexicon)
     for name, start in starts:
         _put_verb_first(cursor, start, lexicon)
@@ -45,7 +50,10 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
                 rest.advance(end)
             if (who := _actor_of(verb, name, lexicon)) == "":
                 continue
-            declared = Parts(rest, lexicon, ev.Declared(verb, who)).read()
+            bare = ev.Declared(verb, who)
+            _mark_bare_dice(rest, lexicon, bare)
+            repeats = TWICE.match(rest.rest) and lexicon.vocabulary.verbs[verb].weapon == "direct"
+            declared = bare if repeats else Parts(rest, lexicon, bare).read()
             if declared is None:
                 return _other_action(cursor, lexicon, name or "", start)
             cursor.text, cursor.position = rest.text, rest.position
@@ -58,6 +66,22 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
         return ev.Declared(CONCEDES, name)
     _refuse_unknown_verb(cursor.ahead(start), lexicon, name)
     return _other_action(cursor, lexicon, name, start)
+
+
+def _drop_aside(cursor: Cursor, lexicon: Lexicon) -> None:
+    """Removes a heading in brackets, such as `(group activation with Holt)`, which says nothing."""
+    for aside in _ASIDE.finditer(cursor.text, cursor.position):
+        if aside[1].lower().startswith(lexicon.vocabulary.headings):
+            cursor.text = cursor.text[: aside.start()] + cursor.text[aside.end() :]
+            return
+
+
+def _mark_bare_dice(cursor: Cursor, lexicon: Lexicon, action: ev.Declared) -> None:
+    """Gives `rallies (7)` and `cool check 5+3` their colon, so that the dice are not read as a distance."""
+    dice = _BARE_DICE.match(cursor.text, cursor.position)
+    form = lexicon.vocabulary.verbs[action.verb]
+    if dice and form.distance == "none" and rolls.implied_purpose(action, lexicon):
+        cursor.text = f"{cursor.text[: dice.start()]}: {dice[2]}{cursor.text[dice.end() :]}"
 
 
 def _put_verb_first(cursor: Cursor, start: int, lexicon: Lexicon) -> None:

@@ -1,7 +1,7 @@
 """The names and words that one game's lines may use, and the look-up of weapons by name."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ _FILLER = re.compile(
     r"\b(?:with|using|on|ammo|ammunition|rounds?|shells?|mode|profile|setting|power)\b", re.I
 )
 _TEST_FORMS = (
-    *("rolls {}", "rolls for {}", "tests for {}", "checks {}"),
+    *("rolls {}", "rolls for {}", "tests for {}", "checks {}", "passes {}", "fails {}"),
     *(
         f"{verb}{{}} {noun}"
         for verb in ("", "makes ", "takes ", "rolls ", "passes ", "fails ")
@@ -71,17 +71,32 @@ class Lexicon:
         self.phases = phases_of(vocabulary)
         self._carried: dict[str | None, Carried] = {}
         self._words: dict[tuple[str, ...], Words[str]] = {}
-        self.combatants.allow(self._parts_of_names())
+        names = ((name, name) for name in (*self.models, *self.units))
+        self.combatants.allow(self._parts_of_names(names, self.sides))
         self.sides.allow((n, side.name) for side in opened.sides for n in (side.player, side.gang) if n)
+        self.sides.allow((f"{side.gang}s", side.name) for side in opened.sides if side.gang)
+        titles = ((title, side.name) for side in opened.sides for title in (side.name, side.gang or ""))
+        self.sides.allow(self._parts_of_names(titles, self.combatants))
 
-    def _parts_of_names(self) -> Iterator[tuple[str, str]]:
+    def _parts_of_names(
+        self, names: Iterable[tuple[str, str]], others: Words[str]
+    ) -> Iterator[tuple[str, str]]:
         """Yields "Kull" for Sergeant Kull, and so on for each word of a name that means nothing else."""
-        taken = (self.sides, self.verbs, self.facts, self.purposes, self.statuses, self.objects)
-        for name in (*self.models, *self.units):
+        taken = (
+            others,
+            self.phases,
+            self.words(*KEYWORDS),
+            self.verbs,
+            self.facts,
+            self.purposes,
+            self.statuses,
+            self.objects,
+        )
+        for name, meaning in names:
             for part in re.findall(r"\b[^\W\d]{3,}\b", name) if " " in name else ():
                 common = part.islower() or fold(part) in ARTICLES
                 if not common and not any(known.get(part) for known in taken):
-                    yield part, name
+                    yield part, meaning
 
     def words(self, *phrases: str) -> Words[str]:
         """Some of the vocabulary's words, with their synonyms."""

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from battlelog_events.formats.notation.names import AND, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor, Words, split
 from battlelog_events.formats.notation.stems import shortens
-from battlelog_events.formats.notation.typos import slip_of
+from battlelog_events.formats.notation.typos import hint, slip_of
 from battlelog_schemas import events as ev
+from battlelog_schemas.errors import BadInput
 
 _NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _AMOUNT = rf"\d{{1,5}}|{'|'.join(_NUMBER_WORDS)}"
@@ -27,18 +28,21 @@ _LINK = re.compile(
 _MISS = re.compile(
     r"(?:(?:(?:all|both|a|shot|it) )?miss(?:es|ed)?|(?:falls|fell) short"
     r"|(?:nobody|no[ -]one|nothing) (?:is )?hit"
-    r"|(?:hits|catches) (?:nobody|no[ -]one|nothing)|no hits?|(?:goes|scatters) wide|out of range)\b",
+    r"|(?:hits|catches) (?:nobody|no[ -]one|nothing)|no hits?|(?:goes|scatters) wide"
+    r"|scatters (?:off|away)(?=,|$)|out of range)\b",
     re.I,
 )
 # Words for a roll that changed nothing. The dice already say as much.
 _NO_CHANGE = re.compile(
     r"(?:nothing|no (?:effect|wounds?|damage|change|casualties)|(?:armou?r )?save[sd]|unharmed|unhurt"
     r"|pass(?:e[sd])?|holds|fail(?:s|ed)?|stays|hits?|success|ok|(?:goes )?first"
-    r"|(?:has |wins |takes )?priority|wounded|(?:stays )?down|not pinned)"
+    r"|(?:has |wins |takes )?priority|wounded|(?:stays )?down|not pinned"
+    r"|(?:neither|nobody|no[ -]one) (?:catches fire|(?:is )?(?:hurt|wounded|pinned)))"
     r"(?= ?(?:[,;.]|=>|$|and\b|but\b))",
     re.I,
 )
 _THE_WEAPON = re.compile(r"(?:(?:the|gun|weapon|is|now|still|goes)\b ?)+", re.I)
+_WOUNDS_LEFT = re.compile(rf"(?:{_AMOUNT}) wounds? (?:left|remaining)$")
 _JOINT = re.compile(rf"{AND.pattern}|(?:but|then|so|with)\b", re.I)
 _END_OF_REMARK = re.compile(r" ?(?:[,;]|=>)| (?:and|but|with)\b")
 _END_OF_ITEM = re.compile(r" ?(?:[,;]|=>)")
@@ -64,9 +68,11 @@ def outcomes(
     """
     reader = _Reader(cursor, lexicon, action or ev.Declared(""), remarks, after_dice)
     found = reader.next()
+    cursor.accept("again")
     while (cursor.accept(",") or cursor.accept(";") or cursor.ahead().match(_JOINT)) and cursor.rest:
         cursor.match(_JOINT)
         found += reader.next()
+        cursor.accept("again")
     hurt = {_who_is_hurt(outcome, lexicon) for outcome in found}
     return found + [ev.WoundsLost(name, 0) for name in dict.fromkeys(reader.saved) if name not in hurt]
 
@@ -158,7 +164,7 @@ class _Reader:
         spellings = [*states, "miss", "missed", *(each for each in known.spellings if len(each) > 4)]
         for start in range(len(parts)):
             phrases = (" ".join(parts[start : start + count]) for count in (1, 2, 3))
-            if any(known.get(p) or slip_of(p, spellings) for p in phrases):
+            if not _WOUNDS_LEFT.match(text) and any(known.get(p) or slip_of(p, spellings) for p in phrases):
                 return False
         self.remarks.append(self.cursor.text[start_of_item : after.position].strip())
         self.cursor.position = after.position
@@ -282,12 +288,8 @@ class _Reader:
         conditions = lexicon.vocabulary.weapon_conditions
         if (after := cursor.ahead()).match(_THE_WEAPON) and after.sees(self._spellings(conditions)):
             cursor.position = after.position
-        if (
-            bearer == self.action.actor
-            and len(self.action.weapons) == 1
-            and cursor.sees(self._spellings(conditions))
-        ):
-            use = ev.WeaponUse(self.action.weapons[0].weapon)
+        if bearer == self.action.actor and cursor.sees(self._spellings(conditions)):
+            use = self._weapon_in_use(bearer)
         else:
             spellings = "|".join(map(re.escape, self._spellings(conditions).spellings))
             item = "".join(split(cursor.rest, ",")[:1])
@@ -301,6 +303,14 @@ class _Reader:
         if not (change := self._change(conditions)):
             cursor.fail(f"what became of the {use.weapon}", conditions)
         return ev.WeaponChanged(bearer, use.weapon, *change, use.profile)
+
+    def _weapon_in_use(self, bearer: str) -> ev.WeaponUse:
+        """The weapon that a bare `out of ammo` is about: the one named, or else the only one carried."""
+        keys = [use.weapon for use in self.action.weapons] or [*self.lexicon.carried(bearer).weapons]
+        if len(keys) != 1:
+            condition = self.cursor.ahead().text_until(_END_OF_REMARK)[:60]
+            raise BadInput(f'name the weapon of {bearer} before "{condition}".{hint("", keys)}')
+        return ev.WeaponUse(keys[0])
 
     def _spellings(self, conditions: Sequence[str]) -> Words[str]:
         return self.lexicon.words(*conditions, *(f"no longer {key}" for key in conditions))

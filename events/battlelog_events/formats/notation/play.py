@@ -20,12 +20,12 @@ from battlelog_schemas.vocabulary import ARRIVES, CONCEDES, DOES, POSITIONS, SCO
 
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,3}[.)]|(?:and )?then,?)(?= \S)", re.I)
-_ROUND = re.compile(r"(?:round|turn):? ?(\d{1,4})(?: begins| starts)?[:.]?$", re.I)
+_ROUND = re.compile(r"(?:round|turn|r):? ?(\d{1,4})(?: begins| starts)?[:.]?$", re.I)
 _TURN = re.compile(r"(?:'s? )?turn[:.]?", re.I)
-_TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
 _FURTHER = re.compile(r"(?:and then|and|then|\+) ?(?:another )?(?=\d)", re.I)
 _EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
-_PLAYS = re.compile(r"plays\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
+_PLAYS = re.compile(r"play(?:s|ed)?\b(?: (?:the |a )?(?:tactics? card|tactics?|card)\b:?)?", re.I)
+_BOTH_SIDES = re.compile(r"both (?:gangs|sides|players|armies)\b", re.I)
 _HOW_IT_ENDED = re.compile(r"VPs?\b|\([^\d()]*\)|by [^\d,]*", re.I)
 _WHY_IT_LOST = re.compile(r"[a-z][a-z ]*$", re.I)
 _SCORE = re.compile(r"(?:, ?)?\(?(\d{1,5})(?: ?VPs?)? ?(?:[-:]|to) ?(\d{1,5})\)?", re.I)
@@ -34,6 +34,7 @@ _WINS = words(("wins", "win", "won", "victory"))
 _BEFORE_COLON = re.compile(" ?:")
 _BEFORE_ARROW = re.compile(" ?[-=]>")
 _END_OF_EFFECT_NAME = re.compile(r" ?[,:]| on | for the (?:action|round|game)| ?->")
+_UNREAD = ev.Ruled("uphold", "", "")
 _DECISIONS: Words[Decision] = Words({name: name for name in get_args(Decision)})
 _SPANS: Words[Span] = Words({f"for the {span}": span for span in get_args(Span)})
 _SPANS.allow([("for the battle", "game"), ("for this round", "round"), ("for this action", "action")])
@@ -82,7 +83,7 @@ class PlayReader:
         tag = _TAG.match(text)
         self.tags.setdefault(tag[1].lower() if tag else "", len(self.lines))
         self.unretracted.append(len(self.lines))
-        self.lines.append(Line(number, ev.Ruled("uphold", "", "")))
+        self.lines.append(Line(number, _UNREAD))
 
     def _append(self, line: Line, tag: re.Match[str] | None) -> None:
         if tag and self.tags.setdefault(tag[1].lower(), len(self.lines)) != len(self.lines):
@@ -126,7 +127,7 @@ class PlayReader:
         if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
             return stated
         lines = [keyword or self._action(number, cursor)]
-        if not lines[0].rolls and cursor.match(_TWICE):
+        if not lines[0].rolls and cursor.match(actions.TWICE):
             lines.append(Line(number, lines[0].marker))
         elif isinstance(first := lines[0].marker, ev.Declared) and self._moves_on(first, cursor):
             lines.append(Line(number, ev.Declared(first.verb, first.actor, distance=cursor.inches())))
@@ -146,7 +147,7 @@ class PlayReader:
 
     def _add_outcomes(self, line: Line, cursor: Cursor, about: ev.Declared | None) -> None:
         """Reads what follows `->`. Words that change no state are kept with the action."""
-        if not cursor.accept("->"):
+        if not _outcomes_follow(cursor):
             return
         remarks: list[str] = []
         found = outcomes(cursor, self.lexicon, about, remarks, after_dice=bool(line.rolls))
@@ -166,7 +167,8 @@ class PlayReader:
             return None
         cause = self._action_that_caused(name, has_a_verb=bool(form))
         if cause is None and verb is None:
-            return None
+            # If the line above was refused, it may have been the cause.
+            return [] if self.lines and self.lines[-1].marker is _UNREAD else None
         line = cause or Line(number, ev.Declared(verb or "", name))
         rolled = check.rolls(lexicon)
         line.rolls = [*line.rolls, *(replace(r, about=r.about or name) if cause else r for r in rolled)]
@@ -220,11 +222,14 @@ class PlayReader:
         return starts_as_one and not says_more and not is_action
 
     def _for_each_actor(self, number: int, cursor: Cursor) -> list[Line]:
-        """Reads `Zeke and Levi arrive` as a step for each."""
+        """Reads `Zeke and Levi arrive`, or `both gangs test bottle`, as a step for each."""
         lexicon = self.lexicon
-        if not cursor.sees(lexicon.combatants) or actions.starts_action(cursor, lexicon):
+        if len(lexicon.sides.spellings) == 2 and cursor.match(_BOTH_SIDES):
+            names = tuple(lexicon.sides.spellings)
+        elif cursor.sees(lexicon.combatants) and not actions.starts_action(cursor, lexicon):
+            names = lexicon.listed(cursor, lexicon.combatants)
+        else:
             return []
-        names = lexicon.listed(cursor, lexicon.combatants)
         if len(names) < 2 or not cursor.sees(lexicon.verbs):
             return []
         if ":" in cursor.rest or "->" in cursor.rest:
@@ -248,6 +253,13 @@ class PlayReader:
             # A scenario's own dice have no purpose in the rules, so they are kept as words.
             cursor.position, rolled = start, ([], [])
             declared = action_parts.with_words(declared, f"({cursor.text_until(_BEFORE_ARROW)})")
+        while rolling and rolls.fact_is_next(cursor, self.lexicon):
+            declared = action_parts.Parts(cursor, self.lexicon, declared).read() or declared
+            more = rolls.read(cursor, self.lexicon, declared)
+            rolled = [*rolled[0], *more[0]], [*rolled[1], *more[1]]
+            rolls.check_count(rolled[0])
+            if not more[0]:
+                break
         return Line(number, replace(declared, live=cursor.accept("...")), *rolled)
 
     def _opponent(self, action: ev.Declared, verbs: tuple[str, ...]) -> str:
@@ -423,6 +435,13 @@ class PlayReader:
             key = cursor.expect(keys, "a roll or a characteristic")
             modifiers[key] = cursor.integer("a modifier such as +1") if by is None else by
         return ev.EffectDeclared(name, subjects, modifiers, lasts)
+
+
+def _outcomes_follow(cursor: Cursor) -> bool:
+    """Consumes `->`, or a dash in its place. A closing `, passes` or `, miss` needs neither."""
+    after_dash = cursor.text[: cursor.position].endswith(" - ")
+    has_mark = cursor.accept("->") or (cursor.peek("- ") and cursor.accept("-"))
+    return has_mark or (after_dash and bool(cursor.rest)) or bool(rolls.VERDICT.match(cursor.rest))
 
 
 def _author(cursor: Cursor) -> str:

@@ -33,7 +33,8 @@ from battlelog_schemas.forces import Side
 NOTATION_VERSION = 2
 _FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
 _PLAY_KEYWORD = re.compile(
-    r"\[|(?:round|turn):? ?\d|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)", re.I
+    r"\[|(?:round|turn):? ?\d|r ?\d+:?$|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)",
+    re.I,
 )
 
 

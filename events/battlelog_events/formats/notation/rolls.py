@@ -33,6 +33,7 @@ _NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
 _NEXT_ROLL = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]|(?:vs?\b\.?|\.)(?= \w| \")", re.I)
 _EQUALS = re.compile(" ?=")
+VERDICT = re.compile(r"(?:pass(?:e[sd])?|fail(?:s|ed)?|ok|miss(?:es|ed)?)\.?$", re.I)
 _SCATTER, _DISTANCE = "scatter", "distance"
 
 
@@ -43,6 +44,12 @@ def start_here(cursor: Cursor, lexicon: Lexicon) -> bool:
     if cursor.text[: cursor.position].endswith(", ") and _dice_first(cursor.ahead(), lexicon):
         return True
     return bool((purpose := after.find(lexicon.purposes)) and face_is_next(after, lexicon, purpose))
+
+
+def fact_is_next(cursor: Cursor, lexicon: Lexicon) -> bool:
+    """Whether a fact such as `catching Dace` comes next among the dice."""
+    is_a_roll = cursor.sees(lexicon.purposes) or _names_someone(cursor, lexicon) or cursor.peek("choosing")
+    return cursor.sees(lexicon.facts) and not is_a_roll and not _reroll_word(cursor.ahead(), lexicon)
 
 
 def check_count(rolled: list[ev.Rolled]) -> None:
@@ -56,7 +63,7 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
     choices: list[ev.Chose] = []
     roll_off = declared.actor is None and declared.verb in lexicon.vocabulary.purposes
     # Bare dice belong to the roll before them, or else to the one that the verb names: "tests cool: 3+4".
-    purpose, about = _implied_purpose(declared, lexicon), None
+    purpose, about = implied_purpose(declared, lexicon), None
     while cursor.rest and not cursor.peek("->", "=>", "..."):
         if cursor.accept("choosing"):
             topic = cursor.text_until(_EQUALS)
@@ -90,7 +97,7 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
                 purpose = purpose if rolled else _as_first_roll(purpose, declared, lexicon)
             rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
         check_count(rolled)
-        if not cursor.match(_NEXT_ROLL):
+        if not cursor.match(_NEXT_ROLL) or VERDICT.match(cursor.rest) or fact_is_next(cursor, lexicon):
             break
     return rolled, choices
 
@@ -113,7 +120,8 @@ def _as_first_roll(purpose: str, declared: ev.Declared, lexicon: Lexicon) -> str
     return next((name for name in hit_rolls if stems(name) == stems(purpose)), purpose)
 
 
-def _implied_purpose(declared: ev.Declared, lexicon: Lexicon) -> str | None:
+def implied_purpose(declared: ev.Declared, lexicon: Lexicon) -> str | None:
+    """What an action's dice are for, if they are written with no purpose."""
     named = map(lexicon.purposes.get, f"{declared.verb} {declared.object or ''}".split())
     return lexicon.vocabulary.verbs[declared.verb].roll or next(filter(None, named), None)
 

@@ -120,8 +120,17 @@ def _also_engaged(act: ActionContext) -> list[str]:
 def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tuple[bool, float]:
     """Whether the charge makes base contact, and how far it could go."""
     ctx, name = act.ctx, act.fighter.name
+    die = movement.die or CHARGE
+    if movement.rolls and ctx.state.detail != "every roll" and ctx.dice_left(die) == 0:
+        # The die is part of the move, and such a log leaves moves out.
+        ctx.unchecked(citations.CHARGE, "its die was not logged")
+        furthest = movement.inches + len(ctx.ruleset.die(ctx.state, die).faces)
+        furthest += sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
+        may_reach, may_fail = gap is None or gap <= furthest, gap is None or gap > movement.inches + 1
+        options = [reached for reached, possible in ((True, may_reach), (False, may_fail)) if possible]
+        return ctx.unknown(citations.CHARGE, "its die was not logged", options), furthest
     if gap is None:
-        extra = ctx.number(movement.die or CHARGE, citations.CHARGE, name) if movement.rolls else 0
+        extra = ctx.number(die, citations.CHARGE, name) if movement.rolls else 0
         made_contact = ctx.unknown(citations.CHARGE, citations.NEEDS_DISTANCE, (True, False))
         return made_contact, movement.inches + extra
     if not movement.rolls:
@@ -129,7 +138,7 @@ def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tupl
     label = f'{gap:g}" to cover, {", ".join(movement.notes)}'
     shortfall = max(math.ceil(gap - movement.inches), 1)
     needed = TargetNumber(shortfall, label, words=("reaching the target", "falling short"))
-    rolled = ctx.test(movement.die or CHARGE, citations.CHARGE, needed, name, reroll=movement.reroll)
+    rolled = ctx.test(die, citations.CHARGE, needed, name, reroll=movement.reroll)
     covered = movement.inches + rolled.natural + sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
     return rolled.passed, covered
 
@@ -237,7 +246,7 @@ FINISHING = Verb(target="required", distance="at", role="finish")
     replace(FINISHING, follows=_IN_COMBAT),
     citations.COUP_DE_GRACE,
     "simple",
-    also=("finishes off", "coup de grace", "coups de grace", "coup de grâce", "coups", "executes"),
+    also=("finishes off", "coup de grace", "coups de grace", "coup de grâce", "coups", "CdG", "executes"),
     prepare=free_after_a_fight,
 )
 def finish(act: ActionContext) -> None:

@@ -67,8 +67,18 @@ def strike(
         scored += landed
         misses[victim] += not landed
     ctx.missed = not scored
-    hits.resolve(ctx, scored, ends_action=True)
+    hits.resolve(ctx, _in_logged_order(ctx, scored), ends_action=True)
     return dict(misses)
+
+
+def _in_logged_order(ctx: Context, scored: list[Hit]) -> list[Hit]:
+    """A log may give its wound rolls in the order of the hit dice, or weapon by weapon."""
+    if not ctx.dice_left(vocabulary.WOUND):
+        return scored
+    names = [hit.attack.weapon.name for hit in scored]
+    grouped = sorted(scored, key=lambda hit: names.index(hit.attack.weapon.name))
+    differs = names != [hit.attack.weapon.name for hit in grouped]
+    return grouped if differs and ctx.choose("wound rolls weapon by weapon", (False, True)) else scored
 
 
 def _check_hands(fight: Fight) -> None:

@@ -134,6 +134,10 @@ def fighter_type(gang: str | None, kind: str, catalogue: Catalogue) -> FighterEn
         found = next(own, found)
     # Roster builders put a category or a speciality after the type: "Road Sergeant (Champion)".
     shorter = re.fullmatch(r"(.+)(?:\(| - ).*", kind)
+    if gang and not found:
+        # One word of a gang's own type will do, if it fits no other: "Tyrant".
+        ending = [each for each in catalogue.fighters(gang) if key(each.type.split()[-1]) == key(kind)]
+        found = ending[0] if len(ending) == 1 else None
     return found or (fighter_type(gang, shorter[1].strip(), catalogue) if shorter else None)
 
 
