@@ -27,23 +27,22 @@ _WORDS = {
     "unfinished": ("abandoned", "incomplete", "dnf", "not finished"),
     "shared win": ("shared", "joint win"),
     "double loss": ("both lose", "both lost", "double forfeit", "double defeat", "dl", "l/l", "l-l"),
-    "win by forfeit": ("won by forfeit", "forfeit win", "win (forfeit)", "walkover", "w/o", "win by default"),
-    "loss by forfeit": (
-        "forfeit",
-        "forfeits",
-        "forfeited",
-        "forfeit loss",
-        "loss (forfeit)",
-        "no show",
-        "ff",
-    ),
+    "win by forfeit": ("forfeit win", "walkover", "w/o", "win by default"),
+    "loss by forfeit": ("forfeit", "forfeits", "forfeited", "forfeit loss", "no show", "no-show", "ff"),
 }
 _MEANING = {word: meaning for meaning, words in _WORDS.items() for word in (meaning, *words)}
+_MEANING |= {
+    f"{word} {how}": f"{meaning} by forfeit"
+    for meaning in ("win", "loss")
+    for word in (meaning, *_WORDS[meaning])
+    for how in ("by forfeit", "(forfeit)", "(ff)")
+}
 _NO_WINNER: dict[str, Ending] = {"void": "void", "unfinished": "unfinished", "double loss": "double loss"}
 _CUT = re.compile(r"\b(?:cut|top|elim|knock|play[ -]?off)|final")
-_ROUND_WORD = re.compile(r"^(swiss )?(round|rnd|rd|r|game|g)[ .#]*(?=\d)")
+_ROUND_WORD = re.compile(r"^(swiss )?(round|rnd|rd|r|game|g|week|wk)[ .#]*(?=\d)")
 _SCORE_LINE = re.compile(r"(\d+(?:[.,]5)?) ?[-:] ?(\d+(?:[.,]5)?)")
 _COPY_OF = re.compile(r"copy of (.+)|(.+?)(?: \(\d+\)|[ _-]+copy)")
+_NOT_DECIDED = re.compile(r"tb[acd]|to be (decided|confirmed|announced)|\?+")
 _NOT_A_GAME = re.compile(r"(grand |sub)?totals?:?|sum|average")
 
 Values = dict[str, str]
@@ -161,14 +160,19 @@ def _without_unpaired(rows: dict[str, Values], notices: list[str]) -> dict[str, 
         return values.get("event"), values.get("date"), values.get("round")
 
     def waits(values: Values) -> bool:
-        rest = ("opponent", "result", "winner", "score", "opponent_score")
-        return not any(values.get(name, "").strip("-") for name in rest) and not _says_bye(values)
+        if any(values.get(name, "").strip("-") for name in ("result", "winner", "score", "opponent_score")):
+            return False
+        return undecided(values) or not (values["opponent"].strip("-") or _says_bye(values))
+
+    def undecided(values: Values) -> bool:
+        return any(_NOT_DECIDED.fullmatch(keyword(values[name])) for name in ("player", "opponent"))
 
     waiting = Counter(round_of(values) for values in rows.values() if waits(values))
     paired = {round_of(values) for values in rows.values() if not cells.is_nobody(values["opponent"])}
     kept = {}
     for place, values in rows.items():
-        if waits(values) and (waiting[round_of(values)] > 1 or round_of(values) not in paired):
+        left_over = waiting[round_of(values)] == 1 and round_of(values) in paired
+        if waits(values) and (undecided(values) or not left_over):
             notices.append(f'"{values["player"][:40]}" is not paired yet at {place}, so it was left out.')
             continue
         if waits(values):
@@ -206,6 +210,13 @@ def _values(table: spreadsheets.HeadedSheet, row: spreadsheets.Row) -> Values:
     if "player" not in values or "opponent" not in values:
         values |= {"player": values["winner"], "opponent": values["loser"], "winner": ""}
         values["result"] = values.get("result") or ("win" if values["opponent"] else "bye")
+    # A winner may be given by the heading of their column: "Defender", "Player 2".
+    seats = {fold(table.header.cells[at]): name for name, at in table.columns.items() if name in SEATS}
+    playing = {fold(values[name]) for name in seats.values()}
+    for name in ("winner", "result"):
+        written = fold(values.get(name, ""))
+        if written not in playing and (seat := seats.get(written.removesuffix(" wins"))):
+            values[name] = values[seat]
     scored = _SCORE_LINE.fullmatch(keyword(values.get("result", "")))
     if scored and "score" not in values and "opponent_score" not in values:
         values |= {"score": scored[1], "opponent_score": scored[2], "result": ""}
