@@ -1,11 +1,13 @@
 """Commands that list the stored games and export one."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
 from battlelog.app import games as use_cases
 from battlelog.cli.common import Data, Game, Json, Output, print_bytes, print_json, print_table, save, say
+from battlelog_schemas.errors import BadInput
 
 
 def games(as_json: Json = False, data: Data = None) -> None:
@@ -37,6 +39,10 @@ def export(
     data: Data = None,
 ) -> None:
     """Write a game to a file, or to standard output."""
+    if output and output.suffix.lower() == ".battle" and format != "battle":
+        raise BadInput('a log is no battle file. Add "--format battle", or name it .jsonl.', str(output))
+    if output and output.exists() and Path(game).exists() and output.samefile(game):
+        raise BadInput("is the file being exported. Give the output another name.", str(output))
     content = use_cases.export(game, format, data=data)
     if output:
         save(output, content)

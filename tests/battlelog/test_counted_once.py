@@ -271,6 +271,14 @@ def test_export_writes_the_exact_bytes_to_a_file(bring, cli, tmp_path):
     assert (tmp_path / "out.jsonl").read_bytes() == battlelog.export(game)
 
 
+@pytest.mark.parametrize("form", ["jsonl", "battle"])
+def test_export_never_writes_over_the_file_that_it_reads(cli, tmp_path, form):
+    notes = tmp_path / "notes.battle"
+    notes.write_text(battle())
+    assert cli("export", notes, "--format", form, "-o", notes).status == 2
+    assert notes.read_text() == battle()
+
+
 def test_a_campaign_export_that_has_dropped_its_earliest_battles_extends(bring):
     def export(days):
         gangs = [{"user_info": {"username": name}, "gangs": [{"id": name}]} for name in ("ann", "bob")]
