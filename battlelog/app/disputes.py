@@ -19,7 +19,7 @@ from battlelog_projections.disputes.dispute_commands import step_records
 from battlelog_projections.disputes.proposals import Decision, Kind, Proposal, propose
 from battlelog_projections.disputes.review import REVIEWED_GAME, Review
 from battlelog_projections.disputes.summaries import Case, Ruling, summarise_case, summarise_ruling
-from battlelog_schemas.errors import Conflict
+from battlelog_schemas.errors import BadInput, BrokenChain, Conflict
 
 
 def dispute(game: str, event: int, *, reason: str, author: str, data: DataFolder = None) -> int:
@@ -53,6 +53,26 @@ def disputes(*, settled: bool = False, data: DataFolder = None) -> list[Dispute]
         return [
             found for review in reviews for found in disputes_in(review) if settled or found.status == "open"
         ]
+
+
+def hidden_disputes(*, data: DataFolder = None) -> list[str]:
+    """Names the disputed games that `disputes` leaves out, since their chains are broken."""
+    with Store(data_folder(data), create=False) as store:
+        gone = read_ledger(store).withdrawn
+        return breaks_in(store, [game for game in store.disputed() if game not in gone])
+
+
+def breaks_in(store: Store, games: list[str]) -> list[str]:
+    """A sentence for each of these games whose hash chain is broken."""
+    found = []
+    for game in games:
+        try:
+            GameRepository(store).load(game)
+        except BrokenChain as error:
+            found.append(f"A damaged game is left out, with any disputes in it: {error}")
+        except BadInput:
+            continue
+    return found
 
 
 def case(game: str, event: int | None = None, *, data: DataFolder = None) -> Case:

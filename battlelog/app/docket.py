@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from battlelog.app.disputes import breaks_in
 from battlelog.app.game_index import by_origin
 from battlelog.app.game_repository import GameRepository
 from battlelog.app.repeats import Repeat, repeats
@@ -21,7 +22,7 @@ from battlelog_projections.tournament.fold import TOURNAMENT
 from battlelog_projections.tournament.state import Tournament
 
 GAMES_AUDITED = 30
-Kind = Literal["dispute", "reports", "repeat", "violation", "checked", "query", "settled"]
+Kind = Literal["damaged", "dispute", "reports", "repeat", "violation", "checked", "query", "settled"]
 
 
 class Entry(Struct, frozen=True):
@@ -117,8 +118,8 @@ def _entries(folder: Path, game: str, _head: bytes, *, audit: bool) -> list[Entr
     """A game's disputes and, with `audit`, its first waiting violation and query. Kept until it grows."""
     with Store(folder, create=False) as store:
         review = next(readable(lambda each: Review(GameRepository(store).load(each)), [game]), None)
-    if review is None:
-        return []
+        if review is None:
+            return [Entry("damaged", game, None, "", "", text) for text in breaks_in(store, [game])]
     opened, disputes = review.game.opened, disputes_in(review)
 
     def entry(kind: Kind, seq: int, step: str, text: str) -> Entry:

@@ -17,6 +17,7 @@ from battlelog.cli.common import (
     print_table,
     save,
     say,
+    warn,
 )
 from battlelog_projections.disputes.comparison import Difference
 from battlelog_projections.disputes.proposals import Kind
@@ -46,6 +47,8 @@ def disputes(
 ) -> None:
     """List the disputes that wait for a ruling."""
     found = use_cases.disputes(settled=settled, data=data)
+    for damage in use_cases.hidden_disputes(data=data):
+        warn(damage)
     if as_json:
         print_json(found)
     elif found:

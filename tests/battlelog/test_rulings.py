@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 import battlelog
+from battlelog.app.docket import docket
 from battlelog.app.game_repository import open_game
 from battlelog_events.store.segments import Entry
 from battlelog_pipelines.build.rows import logged_rows
@@ -23,6 +24,7 @@ from battlelog_schemas import events as ev
 from battlelog_schemas.envelope import encode
 from battlelog_schemas.errors import BadInput
 from tests.disputed_game import AS_A_MISS, BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle
+from tests.tampering import edit_event
 
 SIGNED = {"author": "R", "reason": "r"}
 AT_HOLT = 'Vex shoots Holt with boltgun at 20", full cover'
@@ -108,6 +110,7 @@ def test_dice_that_settle_nothing_are_not_ruled_on(data, played, cause):
     "typed",
     [
         "the shot missed",
+        "Vex missed",
         "-> miss",
         f"{AT_HOLT}: hit 3, firepower 1, wound 5, injury flesh out -> miss",
         f"{AT_HOLT}: hit 6, firepower 1, wound 5, injury flesh out -> miss",
@@ -244,3 +247,10 @@ def test_after_any_ruling_the_rows_and_the_sheet_agree_with_the_replay_as_ruled(
                 assert any(
                     out in s.report.step.outcomes and s.report.step.marker.actor == name for s in ruled
                 )
+
+
+def test_a_dispute_in_a_damaged_game_does_not_vanish_unsaid(data, cli):
+    game, shot = store_battle(data, TOLL_GATE)
+    edit_event(data, game, battlelog.dispute(game, shot, **SIGNED))
+    assert "hash chain is broken" in cli("disputes").err
+    assert [entry.kind for entry in docket(data).entries] == ["damaged"]

@@ -8,7 +8,7 @@ import streamlit as st
 
 from battlelog_dashboard import address, edition, ui
 from battlelog_pipelines.statistics.selection import Choices, Selection
-from battlelog_projections.rulesets import dated_title
+from battlelog_projections.rulesets import canonical_name, dated_title
 
 NAMES = Selection.__struct_fields__
 LABELS = {
@@ -73,7 +73,7 @@ def _asked(offered: list[Choices]) -> tuple[Selection, Choices | None]:
     fitting = (
         each
         for each in sorted(offered, key=lambda each: (each.simulated, each.rules != edition.chosen()))
-        if asked.get("rules", each.rules).lower() == each.rules.lower()
+        if canonical_name(asked.get("rules", each.rules)).lower() == each.rules.lower()
         and asked.get("simulated", each.simulated) == each.simulated
     )
     group = next(fitting, None)

@@ -93,7 +93,9 @@ first = st.container()
 show_starting_points()
 st.header("Happening now", anchor=False)
 cases = [
-    case for case in docket(data_folder(), LISTED).entries if case.kind not in ("checked", "query", "settled")
+    case
+    for case in docket(data_folder(), LISTED).entries
+    if case.kind not in ("damaged", "checked", "query", "settled")
 ]
 if roles.is_organiser() and cases and cases[0].simulated:
     with first:

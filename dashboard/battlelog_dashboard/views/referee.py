@@ -54,6 +54,8 @@ def all_cases() -> None:
     most = ENTRIES_LISTED * pages
     with ui.explained():
         found = docket(data_folder(), GAMES_AUDITED * pages)
+        for damage in (entry.text for entry in found.entries if entry.kind == "damaged"):
+            st.error(ui.plain(damage))
         waiting = [entry for entry in found.entries if entry.kind in BADGES]
         if not waiting:
             st.info("Nothing is waiting. To raise a dispute, or to rule, find the step in Replay.")

@@ -17,7 +17,9 @@ from battlelog_projections.replay.steps import Step, StepEvents, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 
-_IT_MISSED = re.compile(r"(?i)\s*(?:(?:it|that|the \w+|->)\s*)?(?:(?:was|is) )?(?:a )?miss(?:ed|es)?\W*")
+_IT_MISSED = re.compile(
+    r"(?i)\s*(?:(?!(?:no|not|never)\b)(?:the )?\w+ |->\s*)?(?:(?:was|is) )?(?:a )?miss(?:ed|es)?\W*"
+)
 
 
 class RollDue(Struct, frozen=True):
