@@ -16,8 +16,13 @@ ARRIVES = "arrives"
 """The verb that brings on a model whose status is `in reserve`."""
 CONVALESCES = "convalesces"
 """The verb, in a system that has them, for rolling a lasting injury after the game."""
-SCENERY = ("door", "wall", "building", "objective", "barricade", "crate", "terminal")
-"""The `objects` of a system that has none of its own."""
+SCENERY = (
+    "door", "ladder", "stairs", "casket", "crate", "loot", "terminal", "relic", "objective", "barricade",
+    "obstacle", "wall", "trap", "bomb", "marker", "lock", "pipe", "barrel", "building",
+)  # fmt: skip
+"""The `objects` that every system has."""
+ARRIVALS_UNCHECKED = {words: f'{DOES}, "{words}"' for words in (ARRIVES, "in reserve")}
+"""The `phrases` of a system with no rules for reserves."""
 
 
 class Die(Struct, frozen=True):

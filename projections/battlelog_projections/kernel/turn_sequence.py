@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+from battlelog_projections.kernel import deployment
 from battlelog_projections.kernel.citation import Rule
 from battlelog_projections.kernel.context import RulesContext
 from battlelog_projections.kernel.notes import RulesState
@@ -19,6 +20,8 @@ class TurnState(RulesState, kw_only=True):
     """How far a game has got. `round` is 0 during the set-up, and `side` is None between turns."""
 
     round: int = 0
+    round_is_implied: bool = False
+    """Whether play began with no `round` line."""
     turn: int = 0
     """How many turns have begun in the whole game."""
     side: str | None = None
@@ -53,6 +56,12 @@ class TurnSequence(ABC, Generic[S]):
 
     def start_round(self, ctx: RulesContext[S], number: int) -> None:
         state, name = ctx.rules_state, self.round_name
+        deployment.end(ctx)
+        if number == 1 and state.round_is_implied:
+            # What was taken for the first round was deployment.
+            state.round, state.side, state.phase, state.order, state.played = 0, None, 0, (), ()
+            state.forget(TURN)
+            self.on_deployed(ctx)
         self.finish_round(ctx)
         skipped = number != state.round + 1
         if skipped and state.round and self.expects_every_round(ctx):
@@ -61,7 +70,7 @@ class TurnSequence(ABC, Generic[S]):
             self.check_round(ctx, number)
         if skipped:
             self.lose_track(ctx)
-        state.round, state.played = number, ()
+        state.round, state.played, state.round_is_implied = number, (), False
 
     def finish_round(self, ctx: RulesContext[S]) -> None:
         self._finish_turn(ctx)
@@ -77,13 +86,14 @@ class TurnSequence(ABC, Generic[S]):
     def enter(self, ctx: RulesContext[S], side: str, phase: int) -> None:
         """Goes to a phase of a side's turn, through any phases and turns that come before it."""
         state, phases = ctx.rules_state, ctx.ruleset.vocabulary.phases
-        state.round = state.round or 1
+        if not state.round:
+            state.round, state.round_is_implied = 1, True
         if side != state.side:
             self._change_sides(ctx, side)
         elif phase < state.phase:
             if self.enforces_order(ctx):
                 new, old = self.phase_name(phases[phase]), self.phase_name(phases[state.phase])
-                ctx.fault(self.rule, f"The {new} phase comes before the {old} phase, not after it.")
+                self._out_of_order(ctx, f"The {new} phase comes before the {old} phase, not after it.")
             state.fully_logged = False
         self._advance(ctx, phase)
         self.on_phase_start(ctx, phases[phase])
@@ -95,16 +105,19 @@ class TurnSequence(ABC, Generic[S]):
             return
         if phases and now not in phases:
             due, now = self.phase_name(phases[0]), self.phase_name(now)
-            ctx.fault(self.rule, f'"{verb}" belongs in the {due} phase, not the {now} phase.')
+            self._out_of_order(ctx, f'"{verb}" belongs in the {due} phase, not the {now} phase.')
         elif side not in (None, turn_of):
-            ctx.fault(self.rule, f"It is {turn_of}'s turn, not {side}'s.")
+            self._out_of_order(ctx, f"It is {turn_of}'s turn, not {side}'s.")
+
+    def _out_of_order(self, ctx: RulesContext[S], message: str) -> None:
+        deployment.fault_if_play(ctx, self.rule, message)
 
     def _change_sides(self, ctx: RulesContext[S], side: str) -> None:
         state = ctx.rules_state
         self._finish_turn(ctx)
         again, waiting = side in state.played, waiting_sides(ctx)
         if again and ctx.state.detail == "every roll":
-            ctx.fault(self.rule, f"{side} has already had its turn in this {self.round_name}.")
+            self._out_of_order(ctx, f"{side} has already had its turn in this {self.round_name}.")
         if state.order and side in waiting:
             self._pass_turns(ctx, waiting[: waiting.index(side)])
         self._begin_turn(ctx, side)
@@ -149,6 +162,10 @@ class TurnSequence(ABC, Generic[S]):
     @abstractmethod
     def lose_track(self, ctx: RulesContext[S]) -> None:
         """Forgets whatever a stretch of unlogged play may have changed."""
+
+    def on_deployed(self, ctx: RulesContext[S]) -> None:
+        """Runs when `round 1` shows that the turns so far were deployment."""
+        self.lose_track(ctx)
 
     def on_phase_start(self, ctx: RulesContext[S], phase: str) -> None:
         """Runs whenever the log names or implies a phase, so not for one that it leaves out."""

@@ -30,6 +30,7 @@ _BEFORE_DISTANCE = re.compile(
     re.I,
 )
 _AFTER_DISTANCE = re.compile(r"(?:away|range|more|further)\b", re.I)
+_RANGE_BAND = re.compile(r"(?:at )?(?:short|long) range\b", re.I)
 _BEFORE_FACT = re.compile(
     r"(?:(?:target|who|is|staying|at|in|into|behind|through|over|across|using|with|on|from|as|and|also)\b ?)+"
     r"(?:an?\b|the\b)?",
@@ -119,6 +120,7 @@ class Parts:
             self._take_weapons,
             self._take_distance,
             self._take_object,
+            self._skip_range_band,
         )
         while not self._at_end():
             separated = cursor.match(_SEPARATOR) or cursor.match(_NOTHING_TO_NOTE)
@@ -234,6 +236,10 @@ class Parts:
                 cursor.match(_AFTER_DISTANCE)
                 return self._took(cursor, distance=inches)
         return False
+
+    def _skip_range_band(self) -> bool:
+        """In a system with no range bands, `at short range` leaves the range unknown."""
+        return self.verb.role == "attack" and bool(self.cursor.match(_RANGE_BAND))
 
     def _take_fact(self) -> bool:
         named = self.cursor.ahead()

@@ -11,3 +11,4 @@ CHARGED = Flag(ROUND)  # character: it charged or was charged
 PARRIES = Note(ROUND, 0)  # character, weapon
 PARRIES_IN_DOUBT = Flag(ROUND)  # character: an attack on it was logged without dice
 WORST_LEVEL = Note(GAME, 0)  # character, location: the highest injury level that it has had
+MAY_BE_AWAY = Flag(GAME)  # character: its latest action is unknown, so nobody need wait for its turn

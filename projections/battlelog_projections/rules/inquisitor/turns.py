@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from battlelog_events.formats.notation.names import verbs_of
 from battlelog_events.formats.notation.scanner import Cursor
-from battlelog_projections.kernel import TargetNumber
+from battlelog_projections.kernel import CannotFollow, TargetNumber, common_actions
+from battlelog_projections.kernel.declarations import ACTIONS
 from battlelog_projections.replay import state_paths
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import Declared
-from battlelog_schemas.vocabulary import Verb
+from battlelog_schemas.vocabulary import DOES, Verb
 from . import characters, citations, injuries, movement, notes, shooting, vocabulary
-from .actions import Declarations
+from .actions import Action, Declarations
 from .characters import Context, InquisitorState, Turn, is_gone
 from .charts import LOCATIONS
 
@@ -86,7 +87,7 @@ def _check_order(ctx: Context, name: str) -> None:
         ctx.fault(citations.ORDER, f"{name} acted {when}.")
         return
     able = (other for other in waiting(ctx.state, rules_state) if _is_known(ctx, other, vocabulary.STUNNED))
-    ahead = [other for other in able if _rank_now(ctx, other) > own]
+    ahead = [other for other in able if _rank_now(ctx, other) > own and not notes.MAY_BE_AWAY.get(ctx, other)]
     if ahead and rules_state.delayed.get(name) != _ANY_SPEED:
         late, early = (
             "{} (Speed {}, Initiative {})".format(one, *_rank_now(ctx, one)) for one in (ahead[0], name)
@@ -105,6 +106,7 @@ def take_turn(ctx: Context, name: str) -> None:
         ctx.fault(citations.STUNNED, f"{name} is stunned and misses the turn.", doubt=doubt)
     rules_state.acted |= {name}
     notes.ON_OVERWATCH.clear(ctx, name)
+    notes.MAY_BE_AWAY.clear(ctx, name)
     rules_state.free_actions = frozenset()
     rules_state.turn = Turn(name, None)
 
@@ -144,6 +146,20 @@ def delay(ctx: Context, action: Declared) -> None:
     if until >= now > _ANY_SPEED:
         ctx.fault(citations.ORDER, f"{name} acts at Speed {now}, and can only delay to a lower one.")
     rules_state.delayed = rules_state.delayed | {name: until}
+
+
+def _do_something_else(ctx: Context, action: Declared) -> None:
+    """An action that the rules do not know. It may have been a move, or a way off the table."""
+    name, turn = action.actor or "", ctx.rules_state.turn
+    notes.MAY_BE_AWAY.mark(ctx, name)
+    if turn and turn.character == name:
+        furthest = turn.unmeasured + (action.distance or max(vocabulary.RATES.values()))
+        ctx.rules_state.turn = replace(turn, plan=None, may_combine=True, unmeasured=furthest)
+    common_actions.play(ctx, action)
+    raise CannotFollow
+
+
+declare.add(ACTIONS, DOES, Action(_do_something_else, bookkeeping=True))
 
 
 def pay(ctx: Context, action: Declared) -> None:

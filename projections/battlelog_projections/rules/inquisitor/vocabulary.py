@@ -1,7 +1,16 @@
 """The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
 from battlelog_projections.kernel.declarations import SETTINGS, Declarations
-from battlelog_schemas.vocabulary import D3, SCENERY, FactForm, Setting, Vocabulary, numbered
+from battlelog_schemas.vocabulary import (
+    ARRIVALS_UNCHECKED,
+    D3,
+    DOES,
+    SCENERY,
+    FactForm,
+    Setting,
+    Vocabulary,
+    numbered,
+)
 from . import charts
 
 declare = Declarations()
@@ -104,6 +113,8 @@ VOCABULARY = Vocabulary(
     distances="yards",
     model="character",
     objects=SCENERY,
+    # What a move costs depends on its gait.
+    phrases=ARRIVALS_UNCHECKED | {"moves": f'{DOES}, "moves"'},
     force="warband",
     weapon_figures={
         **dict.fromkeys(("range", "shots", "reach"), ()),

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import CannotFollow, Procedure, Rule
+from battlelog_projections.kernel import CannotFollow, Procedure, Rule, deployment
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import DOES
@@ -123,9 +123,7 @@ def is_attack(act: ActionContext) -> bool:
 
 
 def _overspent(ctx: Context, message: str) -> None:
-    ctx.fault(citations.ACTION_TYPES, message)
-    if ctx.rules_state.stage == "opening":
-        turns.OVERSPENT.set(ctx, to=(*turns.OVERSPENT.get(ctx), message))
+    deployment.fault_if_play(ctx, citations.ACTION_TYPES, message)
 
 
 def refund(act: ActionContext) -> None:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Flag, Note, Procedure, Timing
+from battlelog_projections.kernel import Flag, Procedure, Timing, deployment
 from battlelog_projections.kernel.geometry import TOLERANCE
 from battlelog_projections.replay.state import GameState
 from battlelog_schemas.events import EffectDeclared
@@ -20,8 +20,6 @@ from .state import Activation, Context, NecromundaState, Streak
 declare = Declarations()
 
 _FREE_ACTIVATION = Flag("round")
-OVERSPENT = Note[tuple[str, ...]]("round", ())
-"""Findings about the cost of actions before any round. They fall if those turn out to be deployment."""
 _NEAR_A_CARD = "a card or a scenario rule may have changed who acts"
 
 PRIORITY = declare.verb(declare.roll("priority", dice=(1, 2), role="priority"), Verb(actor="nobody"))
@@ -33,8 +31,7 @@ FIT_TO_LEAD = declare.setting(
 
 def start_round(ctx: Context) -> None:
     rules_state = ctx.rules_state
-    for message in OVERSPENT.get(ctx) if ctx.state.round == 1 else ():
-        ctx.withdraw(message)
+    deployment.end(ctx)
     crews.start_round(ctx)
     rules_state.forget("activation")
     rules_state.activation = rules_state.suspended = rules_state.melee = rules_state.streak = None

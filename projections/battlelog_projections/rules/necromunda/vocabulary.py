@@ -3,7 +3,7 @@
 from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda.entries import FIGHTER_KEYS, VEHICLE_KEYS
 from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
-from battlelog_schemas.vocabulary import WEAPON_FIGURES, Die, Vocabulary
+from battlelog_schemas.vocabulary import SCENERY, WEAPON_FIGURES, Die, Vocabulary
 
 declare = Declarations()
 
@@ -35,11 +35,7 @@ BASE = Vocabulary(
     weapon_figures=WEAPON_FIGURES,
     lingering=("blaze",),
     absent=ABSENT,
-    objects=(
-        "door", "ladder", "stairs", "casket", "crate", "loot", "terminal", "relic", "objective", "barricade",
-        "obstacle", "wall", "trap", "bomb", "marker", "ground", "floor", "point", "terrain", "lock", "pipe",
-        "tank", "barrel", "target",
-    ),
+    objects=(*SCENERY, "ground", "floor", "point", "terrain", "tank", "target"),
     phrases={
         "climbs": "moves, climbing 0",
         "is the attacker": "chooses, attacker",

@@ -200,7 +200,10 @@ def pay(ctx: Context, action: Declared) -> None:
             update(ctx, rolled_unstoppable=_roll_unstoppable(ctx, name))
         return
     allowed = 2 if verb == words.SHOOTS and can(ctx, name, Skill.FAST_SHOT) else 1
-    repeated = bool(cost) and verb != DOES and current.paid.count(verb) >= allowed
+    # An action that a card grants may be one that the fighter takes anyway.
+    granted = any(by > 0 for _, by in ctx.effect_modifiers("actions", name))
+    counted = bool(cost) and verb != DOES and not granted
+    repeated = counted and current.paid.count(verb) >= allowed
     may_go_again = verb != current.owes and (not rules_state.ordered or rules_state.ready.get(name))
     if current is not rules_state.activation or (
         may_go_again and (repeated or cost > current.left or current.over)
@@ -218,7 +221,7 @@ def pay(ctx: Context, action: Declared) -> None:
         why = f"was Suppressed, and so had {current.left}" if short else f"had {current.left} left"
         rule = citations.SUPPRESSION if short else citations.ACTIONS
         ctx.fault(rule, f'"{verb}" takes {cost} of the two actions here, and {name} {why}.')
-    paid = (*current.paid, verb) if cost else current.paid
+    paid = (*current.paid, verb if counted else DOES) if cost else current.paid
     update(ctx, left=max(current.left - cost, 0), done=(*current.done, verb), paid=paid)
 
 

@@ -3,7 +3,7 @@
 from battlelog_projections.kernel import Declarations
 from battlelog_schemas.catalogue.necromunda_2026 import FIGHTER_KEYS
 from battlelog_schemas.forces import IN_RESERVE as IN_RESERVE
-from battlelog_schemas.vocabulary import ARRIVES, D3, D66, WEAPON_FIGURES, Die, Verb, Vocabulary
+from battlelog_schemas.vocabulary import ARRIVES, D3, D66, SCENERY, WEAPON_FIGURES, Die, Verb, Vocabulary
 
 declare = Declarations()
 
@@ -141,7 +141,7 @@ VOCABULARY = Vocabulary(
     rolled_against=("WS", "BS", "Sv"),
     other_modifiers=("actions",),
     weapon_figures=WEAPON_FIGURES,
-    objects=("door", "terminal", "objective", "casket", "crate", "ladder", "barricade", "ground", "point"),
+    objects=(*SCENERY, "ground", "point"),
     phrases={"climbs": "moves, climbing 0", "takes an aimed shot at": "shoots, aimed"},
     headings=("deployment", "priority phase", "action phase", "post-battle", "activates", "game ends"),
 )

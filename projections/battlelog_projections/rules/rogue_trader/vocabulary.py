@@ -3,7 +3,7 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations
-from battlelog_schemas.vocabulary import SCENERY, Vocabulary, numbered
+from battlelog_schemas.vocabulary import ARRIVALS_UNCHECKED, SCENERY, Vocabulary, numbered
 
 declare = Declarations()
 
@@ -51,6 +51,7 @@ VOCABULARY = Vocabulary(
     weapon_conditions=(),
     model="model",
     objects=SCENERY,
+    phrases=ARRIVALS_UNCHECKED,
     force="force",
     currency="points",
     phases=PHASES,

@@ -170,7 +170,9 @@ def falls_back(ctx: Context, declared: Declared) -> None:
     "leaves the table", Verb(role="flight"), citations.FALL_BACK, own_turn=False, offered=_is_broken
 )
 def leaves_the_table(ctx: Context, declared: Declared) -> None:
-    unit = _broken_actor(ctx, declared, citations.FALL_BACK)
+    unit = Unit(ctx, declared.actor)
+    if not unit.has(vocabulary.BROKEN):
+        ctx.query(citations.FALL_BACK, f"{unit.name} left the table, and is not broken.", "the mission")
     casualties.remove_all(unit, citations.FALL_BACK, vocabulary.WITHDRAWN)
 
 

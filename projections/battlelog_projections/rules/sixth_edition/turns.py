@@ -35,6 +35,10 @@ class Turns(TurnSequence[DraftState]):
         rules_state.had_gap, rules_state.fully_logged = True, False
         rules_state.move_unknown, rules_state.moves, rules_state.locks = frozenset(rules_state.units), {}, ()
 
+    def on_deployed(self, ctx: Context) -> None:
+        self.lose_track(ctx)
+        notes.TURNS_BEGUN.clear(ctx)
+
     def on_turn_start(self, ctx: Context, side: str) -> None:
         rules_state = ctx.rules_state
         own = frozenset(name for name, members in rules_state.units.items() if members[0].side == side)
