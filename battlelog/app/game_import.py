@@ -92,10 +92,11 @@ class _GameImport:
         return self._add("stored")
 
     def _may_be_its_file(self, stream_id: str) -> bool:
-        """Version 1 noted no game's file, so the first one that fits is taken for it."""
+        """Version 1 noted no file, so a game under older rules takes the first that fits for its own."""
         if stream_id in self.ledger.files:
             return self.same_file(stream_id)
-        return self.games.filed_opening(stream_id).rules_version == "1"
+        opened = self.games.filed_opening(stream_id)
+        return opened.rules_version != ruleset_named(opened.rules).version
 
     def _anonymous(self) -> bool:
         return self.game.battle is not None and identity.is_anonymous(self.game.records)

@@ -80,7 +80,7 @@ def s3(monkeypatch, tmp_path):
         keys = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy"}
         client = boto3.client("s3", endpoint_url=endpoint, region_name="us-east-1", **keys)
         client.create_bucket(Bucket="league")
-        options = [f"--s3_endpoint_url={endpoint}", "--s3_region_name=us-east-1"]
+        options = [f"--s3_endpoint_url={endpoint}"]
         yield client, [*options, "--s3_access_key_id=dummy", "--s3_secret_access_key=dummy"]
     finally:
         server.stop()
