@@ -20,6 +20,8 @@ from .timings import ActionContext, Movement
 declare = Declarations()
 
 CHARGE_INTERRUPTED = Flag("round")
+_DARED = Flag("activation")
+"""A charger has passed, on the charge's line, the check that its Fight on a later line needs."""
 
 CHARGE, RETREAT = declare.roll("charge", D3), declare.roll("retreat")
 INTERRUPTED = declare.fact("interrupted")
@@ -54,7 +56,8 @@ def _check_enemy(act: ActionContext) -> str:
 
 
 def _fight(act: ActionContext, *, charging: bool = False, at_reach: bool = False) -> None:
-    if not targeting.is_prevented(act, "fights"):
+    dared = charging and _DARED.get(act.ctx, act.fighter.name)
+    if dared or not targeting.is_prevented(act, "fights"):
         open_reactions(act, melee.strike(act, charging=charging, at_reach=at_reach))
 
 
@@ -105,6 +108,8 @@ def _engage_and_fight(act: ActionContext, enemies: list[str]) -> None:
         casualties.engage(act.ctx, act.fighter.name, enemy, citations.CHARGE)
     if not act.action.fact(INTERRUPTED):
         _fight(act, charging=True)
+    elif act.ctx.dice_left(vocabulary.WILLPOWER) and not targeting.is_prevented(act, "fights"):
+        _DARED.mark(act.ctx, act.fighter.name)
 
 
 def _also_engaged(act: ActionContext) -> list[str]:
