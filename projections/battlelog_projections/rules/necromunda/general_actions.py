@@ -101,7 +101,7 @@ def _how_it_crawls(act: ActionContext) -> None:
 
 @declare.action(
     "moves", _MOVEMENT, citations.MOVE, "simple",
-    also=("walks", "advances", "steps", "repositions", "sneaks"), prepare=_how_it_moves, when_broken=True,
+    also=("walks", "steps", "repositions", "sneaks"), prepare=_how_it_moves, when_broken=True,
 )  # fmt: skip
 def move(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter

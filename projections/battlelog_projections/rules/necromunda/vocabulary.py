@@ -40,10 +40,12 @@ BASE = Vocabulary(
         "climbs": "moves, climbing 0",
         "is the attacker": "chooses, attacker",
         "is the defender": "chooses, defender",
+        "is attacking": "chooses, attacker",
+        "is defending": "chooses, defender",
         "leaps": "moves, leaping",
         "jumps down": "moves, jumping down",
         **dict.fromkeys(("blind fires", "fires blind", "shoots blind"), "shoots, blind fire"),
-        **dict.fromkeys(("runs", "sprints", "dashes", "double moves"), "moves, running"),
+        **dict.fromkeys(("runs", "sprints", "dashes", "advances", "double moves"), "moves, running"),
         **dict.fromkeys(
             ("dives for cover", "dives into cover", "dives behind cover"), "takes cover, running"
         ),
@@ -74,7 +76,7 @@ declare.synonyms(ACTIVE, "standing", "no longer pinned", "no longer engaged", "u
 declare.synonyms(LEFT, "left", "escaped")
 declare.synonyms(
     OUT_OF_AMMO, "jammed", "jams", "empty", "runs out of ammo", "runs out", "runs dry", "used up",
-    "out of grenades",
+    "out of grenades", "no grenades left", "no ammo left",
 )  # fmt: skip
 declare.synonyms(PINNED, "pinned down")
 declare.synonyms("flesh", "flesh wound")
