@@ -24,7 +24,8 @@ def test_typed_lines_are_understood_or_questioned():
     seat = typed(line).seats["Ann"]
     (grendel,) = seat.side.models
     assert [grendel.profile[key] for key in ("BS", "T", "W")] == [2, 5, 3]
-    assert seat.unknown == {"frags": "frag grenade", "lucky spanner": None, "Nerves": "Nerves of Steel"}
+    assert [weapon.name for weapon in grendel.weapons] == ["power hammer", "frag grenade"]
+    assert seat.unknown == {"lucky spanner": None, "Nerves": "Nerves of Steel"}
     assert (seat.lines, seat.side.gang) == (line, "Goliath")
 
 
