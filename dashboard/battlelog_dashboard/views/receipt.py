@@ -3,7 +3,7 @@
 import streamlit as st
 
 from battlelog.app.proof import CheckedLog, Proof, check_receipt
-from battlelog_dashboard import roles, ui
+from battlelog_dashboard import address, roles, ui
 from battlelog_dashboard.server_config import data_folder
 
 
@@ -56,12 +56,13 @@ def check(code: str, about: str | None) -> None:
 
 
 ui.heading("Check a receipt", "A receipt shows whether a log is still the one that a player left with.")
+code = st.query_params.get("code", "").strip()
+box = address.bound("code", code)
 with st.form("receipt", border=False):
     example = "57-ABCD-EFGH-IJKL-MNOP-QRST-UVWX-YZ23"
-    typed = st.text_input("Receipt", st.query_params.get("code", ""), max_chars=1000, placeholder=example)
-    if st.form_submit_button("Check it", type="primary"):
-        st.query_params["code"] = typed.strip()
-if code := st.query_params.get("code"):
+    st.text_input("Receipt", max_chars=1000, placeholder=example, key=box["key"])
+    st.form_submit_button("Check it", type="primary", on_click=box["on_change"])
+if code:
     check(code, st.query_params.get("game"))
 else:
     st.caption("Paste or type the code, or point a phone's camera at the receipt's QR code.")
