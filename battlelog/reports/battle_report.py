@@ -11,9 +11,16 @@ from battlelog.reports import markup
 from battlelog_pipelines.build.attacks import Attack, AttackTracker, Rolls
 from battlelog_projections.audit.report import Report
 from battlelog_projections.disputes.as_ruled import as_ruled
+from battlelog_projections.disputes.cases import concerned
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.post_battle import SheetLine
-from battlelog_projections.replay.describe import describe_event, describe_result, plural, title_of
+from battlelog_projections.replay.describe import (
+    describe_event,
+    describe_result,
+    describe_ruling,
+    plural,
+    title_of,
+)
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_projections.scenario_rewards import add_to_sheet, rewards
@@ -58,7 +65,7 @@ def battle_report(review: Review) -> BattleReport:
     still_due = add_to_sheet(sheet, rewards(review))
     sections = [
         Section("The sides", list(_sides(state, words))),
-        *_rounds(report, words),
+        *_rounds(report, words, _rulings(review)),
         Section("Casualties", list(_casualties(state, words, tracker, sheet))),
         Section("Standouts", _standouts(state, words, tracker)),
         Section("XP", list(_experience(state, sheet))),
@@ -86,11 +93,28 @@ def _sides(state: GameState, words: Vocabulary) -> Iterator[str]:
             yield f"{side.name}{gang}: {plural(len(side.models), words.model)}{losses}."
 
 
-def _rounds(report: Report, words: Vocabulary) -> list[Section]:
+def _rulings(review: Review) -> dict[int, str]:
+    """The rulings in words, by their events. Of those on one step, only the last stands."""
+    standing: dict[int | None, tuple[int, str]] = {}
+    for step in review.steps:
+        if isinstance(step.marker, ev.Ruled):
+            index = concerned(review, step)
+            subject = "" if index is None else f'"{_briefly(review.steps[index].marker)}"'
+            standing[index] = step.seq, describe_ruling(step.marker, subject)
+    return dict(standing.values())
+
+
+def _briefly(marker: ev.Marker) -> str:
+    if isinstance(marker, ev.Declared) and marker.target:
+        marker = ev.Declared(marker.verb, marker.actor, marker.target, marker.weapons)
+    return describe_event(marker)
+
+
+def _rounds(report: Report, words: Vocabulary, rulings: dict[int, str]) -> list[Section]:
     told: dict[int, list[str]] = {number: [] for number in sorted({step.round for step in report.steps})}
     statuses: dict[str, str] = {}
     for step in report.steps:
-        if sentence := _sentence(step.step, words, statuses):
+        if sentence := _sentence(step.step, words, statuses, rulings.get(step.step.seq)):
             told[step.round].append(sentence)
     return [
         Section(f"Round {number}", lines or ["No casualty was recorded."])
@@ -100,7 +124,7 @@ def _rounds(report: Report, words: Vocabulary) -> list[Section]:
     ]
 
 
-def _sentence(step: Step, words: Vocabulary, statuses: dict[str, str]) -> str | None:
+def _sentence(step: Step, words: Vocabulary, statuses: dict[str, str], ruling: str | None) -> str | None:
     """Tells a step if it turned the game: a casualty or its recovery, a side's fortunes, or a ruling."""
     marker, grave = step.marker, (*words.down, *words.gone)
     turns: dict[str, str] = {}
@@ -114,13 +138,12 @@ def _sentence(step: Step, words: Vocabulary, statuses: dict[str, str]) -> str | 
         elif isinstance(outcome, ev.ConditionChanged | ev.CounterChanged) and outcome.scope == "side":
             turns[describe_event(outcome)] = describe_event(outcome)
     what = ", ".join(turns.values())
-    if isinstance(marker, ev.Ruled):
-        return f"The referee rules ({marker.reason}){what and f': {what}'}."
+    if ruling:
+        return f"{ruling}{what and f': {what}'}."
     if isinstance(marker, ev.EffectDeclared):
         return f"{marker.name} comes into play{what and f': {what}'}."
     if isinstance(marker, ev.Declared) and what and marker.actor and marker.target:
-        action = ev.Declared(marker.verb, marker.actor, marker.target, marker.weapons)
-        return f"{describe_event(action)}: {what}."
+        return f"{_briefly(marker)}: {what}."
     return f"{what}." if what else None
 
 
@@ -170,7 +193,7 @@ def _standouts(state: GameState, words: Vocabulary, tracker: AttackTracker) -> l
 
 def _experience(state: GameState, sheet: Sequence[SheetLine]) -> Iterator[str]:
     for side in state.sides:
-        if gains := [f"{line.name} {line.xp}" for line in sheet if line.side == side and line.xp]:
+        if gains := [f"{line.name} {line.xp:+}" for line in sheet if line.side == side and line.xp]:
             yield f"{side}: {', '.join(gains)}."
 
 

@@ -131,5 +131,5 @@ def side_token(game: str, side: str) -> str:
 
 
 def file_name(review: Review, suffix: str) -> str:
-    name = re.sub(r"[^A-Za-z0-9]+", "-", review.game.opened.label or review.game.id).strip("-")
+    name = re.sub(r"[\W_]+", "-", review.game.opened.label or review.game.id).strip("-")
     return f"{name[:60] or 'game'}{suffix}"

@@ -24,6 +24,8 @@ def show_news() -> None:
     """Says what became of the ruling that was last submitted."""
     if written := st.session_state.pop("ruling-written", None):
         st.success(ui.plain(written), icon=":material/gavel:")
+        # A long form has left the page scrolled past that.
+        st.toast("The ruling is written.", icon=":material/gavel:")
     if refused := st.session_state.pop("ruling-refused", None):
         ui.show_bad_input(refused)
 
@@ -60,7 +62,7 @@ def ruling_form(review: Review, index: int) -> None:
             with st.form("ruling", border=False):
                 name = st.session_state.get("referee", "")
                 st.text_input("Referee", name, placeholder=THE_REFEREE, key="ruling-author")
-                st.text_input("Reason", key="ruling-reason")
+                st.text_input("Reason", placeholder="Needed: the players see it", key="ruling-reason")
                 arguments = review.game.id, proposal, True
                 st.form_submit_button("Write the ruling", type="primary", on_click=_write, args=arguments)
 
@@ -107,7 +109,10 @@ def _correction(review: Review, index: int, key: str) -> Decision:
 
 
 def _result(opened: ev.GameOpened, key: str) -> ev.GameEnded | None:
-    names = {side.name: f"{side.name} ({side.player})" if side.player else side.name for side in opened.sides}
+    names = {
+        side.name: side.name if side.player in (None, "", side.name) else f"{side.name} ({side.player})"
+        for side in opened.sides
+    }
     options: list[tuple[str, ...]] = [*((side,) for side in names), ()]
 
     def label(winners: tuple[str, ...]) -> str:

@@ -2,9 +2,12 @@ from pathlib import Path
 
 import pytest
 
+import battlelog
+from battlelog.app.game_index import review_of
 from battlelog.reports.battle_report import battle_report
 from battlelog_projections.disputes.review import Review
 from battlelog_projections.games import game_from_bytes
+from tests.disputed_game import BATTLE, store_battle
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SIDES = """game: <b>Sump</b>
@@ -75,5 +78,15 @@ def test_a_scenario_adds_xp_for_those_who_can_earn_it():
     sides = SIDES.replace("side Ash", "scenario: Stand-Off\nside Ash") + "Rat (Hive Scum): stub gun\n"
     report, sections = told(f"{sides}round 1\nresult: Ash wins")
     assert {line.name: line.xp for line in report.sheet} == {"Lyra": 1, "Holt": 1, "Dace": 1, "Rat": 0}
-    assert sections["XP"] == ["Ash: Lyra 1.", "Iron: Holt 1, Dace 1."]
+    assert sections["XP"] == ["Ash: Lyra +1.", "Iron: Holt +1, Dace +1."]
     assert any(line.startswith("Ash: ") and "credits" in line for line in sections["Scenario rewards"])
+
+
+def test_only_the_last_ruling_on_a_step_is_told_and_it_says_what_was_ruled(tmp_path):
+    game, shot = store_battle(tmp_path, BATTLE)
+    battlelog.rule(game, "uphold", shot, reason="too late", author="The referee", data=tmp_path)
+    battlelog.rule(game, "void", shot, reason="out of sight", author="The referee", data=tmp_path)
+    report = battle_report(review_of(tmp_path, game))
+    assert report.sections[1].lines == [
+        'The referee ruled that "Kess shoots Borr with lasgun" is void (out of sight).'
+    ]

@@ -247,3 +247,16 @@ def test_awkward_names_stay_text_and_a_spectator_only_watches(server, join):
     assert spectator.page.locator("nav button").all_inner_texts() == ["Log"]
     assert stored(server, game).latest.step.marker.target == drop
     assert_sound(stored(server, game))
+
+
+def test_skip_takes_the_die_in_view_and_a_first_action_can_be_changed_or_taken_back(server, join):
+    game, ash, iron = under_way(server, join)
+    ash.tap("@Lyra", "@Holt", 6)
+    ash.sees("Firepower die, if you like")
+    ash.tap("Skip", "No wound")
+    ash.sees("Tap an enemy to attack")
+    ash.tap("Play it differently", "Play the hit die as a miss")
+    ash.sees("Miss, Holt active")
+    shot = stored(server, game).latest.step.seq
+    battlelog.rule(game, "retract", shot, reason="no line of sight", author="The referee", data=server.folder)
+    iron.sees("no line of sight", ".ruling")

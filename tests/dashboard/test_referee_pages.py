@@ -7,9 +7,13 @@ from battlelog.app.tournament_repository import TournamentRepository
 from battlelog_events.formats import jsonl
 from battlelog_events.integrity import receipts
 from battlelog_events.store.sqlite import Store
+from battlelog_projections.recorder import moves
+from battlelog_schemas.envelope import encode
+from battlelog_schemas.events import Retracted
 from battlelog_schemas.tournament import Result, ResultReported
 from tests.dashboard.headless import labelled, links, press, shown, text
 from tests.disputed_game import BATTLE, HEADER, LATER, SHOT, TOLL_GATE, store_battle, true_and_forged_logs
+from tests.recorded_table import Table
 
 
 def write(app):
@@ -156,3 +160,27 @@ def test_compare_offers_the_stored_games(open_view, data):
 def test_a_game_with_no_label_is_titled_by_its_players(open_view, data):
     game, _ = store_battle(data, TOLL_GATE.replace("game: toll-gate\n", ""))
     assert open_view("replay", game=game).title[0].value == "Anna v Bob"
+
+
+def test_each_receipt_that_is_typed_gets_its_own_verdict(open_view, data, tmp_path):
+    true, forged = true_and_forged_logs()
+    import_upload(data, jsonl.write(true), "true.jsonl")
+    app = open_view("receipt")
+    for log, verdict in [(true, "Yes"), (forged, "No"), (true, "Yes")]:
+        app.text_input[0].set_value(receipts.issue(tmp_path / "club", log).code)
+        app = press(app, "Check it")
+        assert f"{verdict}: the log of" in text([*app.success, *app.error])
+
+
+def test_replay_passes_over_the_recorders_own_take_backs(open_view, data):
+    table = Table()
+    table.lines("round 1", "priority: Ash 5, Iron 2")
+    table.declare('Vex shoots Holt with boltgun at 20"')
+    table.roll(6, 1, 6, "out")
+    table.send(moves.Choose("nerve roll for", "Dace"), moves.Roll((6, 6)))
+    table.lines("Dace passes")
+    assert any(record.derived and isinstance(record.event, Retracted) for record in table.now.records)
+    (stored,) = import_upload(data, jsonl.write(list(map(encode, table.now.records))), "sump.jsonl")
+    app = open_view("replay", game=stored.id)
+    assert "Taken back" not in shown(app)
+    assert "Taken back" not in shown(labelled(app.button, "Next").click().run())

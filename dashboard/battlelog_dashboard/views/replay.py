@@ -20,20 +20,25 @@ STEPS_LISTED = 7
 AS_RULED, AS_PLAYED = "As ruled", "As played"
 
 
+def stops(review: Review, index: int) -> list[int]:
+    """The steps to go through: this one, and all but the take-backs that the recorder made for itself."""
+    records = review.game.records
+    return [at for at, step in enumerate(review.steps) if at == index or not records[step.seq - 1].derived]
+
+
 def controls(review: Review, index: int) -> None:
     """Draws the buttons that step through the game, and the switch between its two versions."""
 
     def button(label: str, icon: str, to: int, shortcut: str | None = None) -> None:
-        possible = to != index and 0 <= to < len(review.steps)
-        event = review.steps[to].seq if possible else None
-        go = partial(game_ui.go_to, event)
-        st.button(label, icon=f":material/{icon}:", on_click=go, disabled=not possible, shortcut=shortcut)
+        go = partial(game_ui.go_to, review.steps[to].seq)
+        st.button(label, icon=f":material/{icon}:", on_click=go, disabled=to == index, shortcut=shortcut)
 
+    shown = stops(review, index)
     with st.container(horizontal=True, gap="xsmall"):
         button("Start", "first_page", 0)
-        button("Back", "chevron_left", index - 1, "Left")
-        button("Next", "chevron_right", index + 1, "Right")
-        button("End", "last_page", len(review.steps) - 1)
+        button("Back", "chevron_left", max((at for at in shown if at < index), default=index), "Left")
+        button("Next", "chevron_right", min((at for at in shown if at > index), default=index), "Right")
+        button("End", "last_page", shown[-1])
         if findings := [*review.violations, *review.queries]:
             later = [found for found in findings if found > index]
             button("Next finding", "flag", min(later or findings))
@@ -108,9 +113,9 @@ def replay(review: Review, as_played: bool) -> None:
         if scene.step.seq in review.taken_back.values():
             game_ui.show("take_backs", review, [scene.step.seq])
         actions(review, scene)
-        first = max(min(index - 2, len(review.steps) - STEPS_LISTED), 0)
-        listed = range(len(review.steps))[first : first + STEPS_LISTED]
-        game_ui.clickable("listing", review, listed, index, as_ruled)
+        shown = stops(review, index)
+        first = max(min(shown.index(index) - 2, len(shown) - STEPS_LISTED), 0)
+        game_ui.clickable("listing", review, shown[first : first + STEPS_LISTED], index, as_ruled)
     with table:
         if drawing.board(scene.after):
             game_ui.clickable("map", review, scene)

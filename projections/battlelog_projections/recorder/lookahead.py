@@ -99,7 +99,7 @@ class _Batch(Lookahead):
         roll = self._first
         if wanted.purpose == roll.purpose:
             same = (wanted.logged_as, wanted.need, wanted.dice) == (roll.logged_as, roll.need, roll.dice)
-            if not same or wanted.decline or wanted.may_reroll:
+            if not same or wanted.weapon != roll.weapon or wanted.decline or wanted.may_reroll:
                 raise Stop
             self.size += 1
 

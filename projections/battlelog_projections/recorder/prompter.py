@@ -147,7 +147,13 @@ class Prompter(RulesContext[Any]):
             passing_totals=tuple(each for each in summed if target and target.passes(each)),
             first=first,
             decline=self._decline,
+            weapon=self._weapon_rolled_for(request.purpose),
         )
+
+    def _weapon_rolled_for(self, purpose: str) -> str | None:
+        several = isinstance(self.marker, Declared) and len(self.marker.weapons) > 1
+        to_hit = several and self.ruleset.vocabulary.purposes[purpose].role == "hit"
+        return self.current_weapon.weapon if to_hit and self.current_weapon else None
 
     def _roll_name(self, index: int) -> str:
         """Names one of the step's rolls: "the hit die", then "hit die no. 2"."""
@@ -265,7 +271,11 @@ class Prompter(RulesContext[Any]):
             return self._stated_answer(rule.name, options, why)
         if options[0] != 0:
             return options[0]
-        labels = {n: self._wording.get(f"{rule.name}: {n}") or f"{rule.name} +{n}" for n in options[1:4]}
+        if_so = f"{rule.name}: {self._wording.get(why, why)}"
+        labels = {
+            n: self._wording.get(f"{rule.name}: {n}") or (if_so if n is True else f"{rule.name} +{n}")
+            for n in options[1:4]
+        }
         return self._presume(self._numbered(rule.name), options[0], labels)
 
     def _presume(self, topic: str, usual: T, others: dict[T, str]) -> T:

@@ -13,7 +13,7 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     `passing` are the faces of a single die that pass, and `passing_totals` the totals of several that do.
     It is this step's `number`th roll for its purpose. `first` is what a re-roll replaces. Where the roll may
     be left out, `decline` is the choice that does so. `batch` is how many such rolls are due, whatever they
-    show.
+    show. `weapon` is the one that a hit roll is for, if the action uses several.
     """
 
     purpose: str
@@ -32,6 +32,7 @@ class RollWanted(Struct, frozen=True, tag="roll"):
     decline: Chose | None = None
     may_reroll: bool = False
     batch: int = 1
+    weapon: str | None = None
 
 
 class ChoiceWanted(Struct, frozen=True, tag="choice"):

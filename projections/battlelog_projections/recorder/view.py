@@ -87,7 +87,7 @@ class View(Struct, frozen=True):
 def view_of(recording: Recording) -> View:
     state, latest, prompter = recording.state, recording.latest, recording.prompter
     marker = latest.step.marker
-    entry = _entry(latest, [*latest.report.violations, *latest.report.queries])
+    entry = _entry(recording, latest, [*latest.report.violations, *latest.report.queries])
     return View(
         seq=recording.seq,
         played=next(r.seq for r in reversed(recording.records) if not isinstance(r.event, _NOT_PLAY)),
@@ -132,12 +132,15 @@ def _advice(recording: Recording, latest: Entry) -> list[str]:
     return latest.violations + latest.queries + (prompter.gave_up[:1] if prompter else [])
 
 
-def _entry(judged: JudgedStep, findings: Sequence[Violation | Query]) -> Entry:
+def _entry(recording: Recording, judged: JudgedStep, findings: Sequence[Violation | Query]) -> Entry:
     violations, queries = (
         [f"{found.message} {found.rule}" for found in findings if isinstance(found, kind)]
         for kind in (Violation, Query)
     )
-    kind = str(judged.step.marker.__struct_config__.tag)
+    marker, by = judged.step.marker, recording.records[judged.step.seq - 1].by or ""
+    # The referee's take-back is a ruling, of which the players must be told. An undo has no reason.
+    ruled = isinstance(marker, ev.Retracted) and marker.reason and not by.startswith("side")
+    kind = "ruled" if ruled else str(marker.__struct_config__.tag)
     return Entry(judged.step.seq, kind, judged.text, violations, queries)
 
 
@@ -147,7 +150,7 @@ def _log(recording: Recording) -> list[Entry]:
     for finding in findings:
         found[finding.seq].append(finding)
     shown = [j for j in recording.judged[-STEPS_SHOWN:] if not recording.records[j.step.seq - 1].derived]
-    return [_entry(judged, found[judged.step.seq]) for judged in shown]
+    return [_entry(recording, judged, found[judged.step.seq]) for judged in shown]
 
 
 def _habits(recording: Recording) -> list[ev.Declared]:

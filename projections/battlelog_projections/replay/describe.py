@@ -133,13 +133,19 @@ def _marker(marker: ev.Marker) -> str:
             return _words(f"Taken back from event {since}", reason and f"({reason})")
         case ev.Disputed(about, reason, author):
             return _words(author or "A player", f"disputes event {about}", reason and f"({reason})")
-        case ev.Ruled(_, reason, author):
-            return _words(author or "The referee", _ruled(marker), reason and f"({reason})")
+        case ev.Ruled():
+            return describe_ruling(marker)
     return describe_event(marker)
 
 
-def _ruled(ruling: ev.Ruled) -> str:
-    subject = "the game" if ruling.about is None else f"event {ruling.about}"
+def describe_ruling(ruling: ev.Ruled, subject: str = "") -> str:
+    """Says who ruled what, and why. `subject` names the step, in place of its event's number."""
+    subject = subject or ("the game" if ruling.about is None else f"event {ruling.about}")
+    why = ruling.reason and f"({ruling.reason})"
+    return _words(ruling.author or "The referee", _ruled(ruling, subject), why)
+
+
+def _ruled(ruling: ev.Ruled, subject: str) -> str:
     if ruling.decision == "result":
         return "set the result"
     if ruling.decision != "correct":

@@ -215,3 +215,22 @@ def test_the_end_phase_lists_the_tests_still_to_come(table):
         [ev.Declared("tests bottle", "Iron")],
         [ev.Declared("recovers", "Holt")],
     )
+
+
+def test_each_hit_die_says_which_of_two_weapons_it_is_for(table):
+    prompt = table.send(moves.Play(suggested(table, "Vex", "Jo", "charges").action), moves.Roll((3,))).prompt
+    asked = []
+    while prompt.purpose == "hit" and len(asked) < 5:
+        asked += [prompt.weapon] * prompt.batch
+        table.send(moves.Batch((6,) * prompt.batch))
+        while (prompt := table.view.prompt).purpose == "firepower":
+            table.roll(1)
+    assert asked == ["laspistol", *["stiletto knife"] * 4]
+
+
+def test_a_fighter_who_would_flee_may_be_kept_by_a_leader():
+    table = Table()
+    table.lines("round 1", "end phase", "Ash tests bottle -> Ash bottled", "Vex tests cool: cool 6+6")
+    table.declare("Lyra tests cool")
+    labels = [label for extra in table.roll((1, 2)).extras for label in extra.labels]
+    assert ("Stays: a leader nearby passed" in labels, table.status("Lyra")) == (True, "fled")

@@ -19,7 +19,7 @@ import { ask, busy, flush, follow, link, pause, send, unsent } from "./link.js";
 import { waitInLobby } from "./lobby/lobby.js";
 import { logPage } from "./play/log.js";
 import { menuPage, moveOnPage } from "./play/menu.js";
-import { rollPage } from "./play/question.js";
+import { rollPage, skipDie } from "./play/question.js";
 import { overPage, resultPage } from "./after/result.js";
 
 const part = (id) => document.getElementById(id);
@@ -97,16 +97,22 @@ function bar() {
   if (!canWrite()) return log;
   const [waiting, over] = [busy(), prompt.type === "over"];
   if (app.page === actionPage) return [actionBar(), log, button("", "More", () => go(menuPage))];
-  const skip = () => (asking() ? send({ type: "skip" }, "skip") : go(moveOnPage));
+  const skip = () => (asking() ? skipDie() : go(moveOnPage));
   const fighter = !app.page && prompt.type === "step" && selected();
+  const differently = button("", "Play it differently", () => go(differentlyPage), {
+    disabled: waiting || over,
+  });
   return [
     button("", undo && !mayUndo ? "Ask to undo" : "Undo", () => send({ type: "undo" }, `undo ${undo.text}`), {
       disabled: waiting || !undo,
     }),
-    fighter ? button("", "Card", showCard) : button("", "Skip", skip, { disabled: waiting || over }),
     fighter
-      ? button("", "Other action", searchActions, { disabled: waiting })
-      : button("", "Play it differently", () => go(differentlyPage), { disabled: waiting || over }),
+      ? [
+          // A fighter stays chosen after a first action, which the table may yet play another way.
+          app.memory.actor ? button("", "Card", showCard) : differently,
+          button("", "Other action", searchActions, { disabled: waiting }),
+        ]
+      : [button("", "Skip", skip, { disabled: waiting || over }), differently],
     log,
     button("", "More", () => go(menuPage)),
   ];

@@ -20,6 +20,8 @@ for _topic, _words in {
     f"{citations.RANGE.name}: None": "Out of range",
     f"{citations.AIM.name}: 1": "Aimed",
     **{f"{citations.NERVE.name}: {n}": f'{n} within 3": +{n}' for n in (1, 2, 3)},
+    f"{citations.FLEEING.name}: True": "Stays: a leader nearby passed",
+    citations.NEEDS_POSITIONS: "near enough",
     "follow up": "Does the attacker follow the fighter who was knocked back, to stay Engaged?",
 }.items():
     declare.add(WORDING, _topic, _words)

@@ -15,6 +15,6 @@ export const gearOf = ({ gear = [] }) =>
 
 export function kitOf(model) {
   const weapon = ({ name, profiles = [] }) =>
-    profiles.length > 1 ? `${name} (${profiles.map((mode) => mode.name).join(", ")})` : name;
+    profiles.length > 1 ? `${name} (${profiles.map((mode) => mode.name || "standard").join(", ")})` : name;
   return [...(model.weapons ?? []).map(weapon), ...gearOf(model), ...(model.skills ?? [])].join(", ");
 }

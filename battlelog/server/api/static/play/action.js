@@ -8,7 +8,7 @@ import { extraChips, extraQuestions } from "./extras.js";
 import { distancePad, factControls, withFact } from "./facts.js";
 import { outcomesPage } from "./outcomes.js";
 import { isGone, lineUp, piece, sideOf } from "./pieces.js";
-import { NO_DICE, questionPad } from "./question.js";
+import { NO_DICE, questionPad, skips } from "./question.js";
 import { openSearch } from "./search.js";
 
 const weaponsOf = (action) => (action.weapons ?? []).map(weaponName).join(" + ");
@@ -179,7 +179,7 @@ export function actionBar() {
     go(outcomesPage, { title: actionName(action), subject: action.target ?? action.actor, done });
   return [
     button("", "Cancel", back),
-    button("", "Skip", () => commit(memory, [{ type: "skip" }], "skip"), {
+    button("", "Skip", () => commit(memory, skips(memory.shown.next_roll), "skip"), {
       disabled: !prompt || memory.waiting,
     }),
     button("", "Set the outcome", byHand, { disabled: !action }),

@@ -24,6 +24,8 @@ export function latestCard() {
   const diceless = detail === "casualties" && vocabulary().verbs[action?.verb]?.role === "attack";
   const addable = extras.some(({ legal, pressing }) => legal && !pressing);
   const style = `p.latest${finished ? ".brief" : ""}${inView.length || (finished && selected()) ? ".briefest" : ""}`;
+  // An outcome that a ruling may have changed is not put first.
+  const told = finished && !ruling ? outcomeFirst(latest.text) : latest.text;
   const more = [
     diceless && button("chip.link", "Another casualty…", () => go(anotherCasualtyPage)),
     (addable || asked) && button("chip.link", asked ? "Who else?" : "Add a roll…", () => go(addPage)),
@@ -31,7 +33,7 @@ export function latestCard() {
   return [
     h(
       ".card.last",
-      h(".line", h(style, finished ? outcomeFirst(latest.text) : latest.text), canWrite() && more),
+      h(".line", h(style, told), canWrite() && more),
       advice.map((text) => h(latest.queries.includes(text) ? "p.query" : "p.advice", text)),
       ruling && h("p.ruling", ruling.text),
     ),

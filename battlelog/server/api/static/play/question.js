@@ -16,6 +16,11 @@ const sendAnswer = (moves, text) => send(moves.length > 1 ? { type: "several", m
 export const choose = (topic, option) => send({ type: "choose", topic, option }, `${topic}: ${option}`);
 export const rollPage = (prompt) => h(".foot", questionPad(prompt, app.screen.next_roll, sendAnswer));
 
+// Skips the die on the pad. If that is the `next` roll, the optional die above it is skipped too.
+export const skips = (next) =>
+  Array(next && app.screen.dice.source === "physical" ? 2 : 1).fill({ type: "skip" });
+export const skipDie = () => sendAnswer(skips(app.screen.next_roll), "skip");
+
 // `next` is the roll after this one, if this may go unnoted. `aside` is shown beside the number needed.
 export function questionPad(prompt, next, answer, aside) {
   if (prompt.type === "choice") return choicePad(prompt, answer);
@@ -55,12 +60,13 @@ function heading(roll, aside) {
   const [, needed, why] = roll.need?.match(/^needed (.*?) \((.*)\)$/s) ?? [];
   const kind = roll.first.length ? "re-roll" : roll.batch > 1 ? `rolls: ${roll.batch} dice` : "roll";
   const title = `${capital(roll.purpose)} ${kind}${roll.number > 1 && roll.batch === 1 ? ` no. ${roll.number}` : ""}`;
-  const opposed = ![roll.by, modelState(roll.by)?.unit].includes(roll.about);
+  const weapon = roll.weapon && h("b", `${capital(roll.weapon)}: `);
+  const against = ![roll.by, modelState(roll.by)?.unit].includes(roll.about) && ` against ${roll.about}`;
   return h(
     ".asked",
     h("h1", title),
     needed && h("p.need", "Needs ", h("b", needed, /^\d+$/.test(needed) && "+")),
-    h("p.why", why ?? "", " ", h("small", roll.by, opposed && ` against ${roll.about}`, ` · ${roll.rule}`)),
+    h("p.why", weapon, why ?? "", " ", h("small", roll.by, against, ` · ${roll.rule}`)),
     aside,
   );
 }
