@@ -122,9 +122,9 @@ def test_a_double_tap_enters_one_thing(server, join):
 
     def bounce(control, next_screen):
         """The second tap comes 180 ms after the first by its own clock, however slow this machine is."""
+        time.sleep(0.6)  # So that the earlier tap is not taken for the first of the two.
         box, devtools = control.bounding_box(), ash.page.context.new_cdp_session(ash.page)
         spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        time.sleep(0.6)  # So that the earlier tap is not taken for the first of the two.
         began = time.time() - 0.2
         for at in (began, began + 0.18):
             for kind in ("mousePressed", "mouseReleased"):
