@@ -21,7 +21,8 @@ def _render(template: str, tournament: Tournament, **values: object) -> str:
 def slips(tournament: Tournament, tables: Sequence[Pairing]) -> str:
     """A slip is shared by a table, so it carries nobody's code."""
     worth = {outcome: points_for(outcome, tournament.pack.points) for outcome in ("win", "draw", "loss")}
-    return _render("slips", tournament, tables=[table for table in tables if not table.bye], worth=worth)
+    games, byes = [table for table in tables if not table.bye], [table for table in tables if table.bye]
+    return _render("slips", tournament, tables=games, byes=byes, worth=worth)
 
 
 def qr_code(link: str) -> str:

@@ -11,7 +11,7 @@ from battlelog_pipelines.tournaments import field, logs, progress
 from battlelog_pipelines.tournaments.ratings import AVERAGE, Rating, ratings
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.tournament.export import standings_grid
-from battlelog_projections.tournament.standings import standings
+from battlelog_projections.tournament.standings import cut_caveat, standings
 from battlelog_projections.tournament.state import Player, Tournament
 from battlelog_schemas.errors import BadInput
 
@@ -72,7 +72,7 @@ def _standings(whole: Tournament) -> Section:
     else:
         answer = f"{leaders[0]} {'won' if whole.finished else 'leads'}, of {plural(len(rows), 'player')}."
     title = "Standings (simulated)" if whole.simulated else "Standings"
-    return Section(title, answer, *standings_grid(rows, whole.pack))
+    return Section(title, f"{answer} {cut_caveat(whole)}".strip(), *standings_grid(rows, whole.pack))
 
 
 def _movement(moved: dict[str, dict[Player, int]]) -> Section:

@@ -79,6 +79,7 @@ def test_a_weekend_from_the_command_line(cli, run, tmp_path):
     ("arguments", "message"),
     [
         (["register", "Open", "Cleo", "anna"], '"Anna" is already registered'),
+        (["register", "Open", "Sam", "sam"], '"sam" is listed twice, so nobody was registered'),
         (["new", "open"], "already a tournament called"),
         (["register", "Open", "Bye"], "cannot be a player's name"),
         (["drop", "Open", "Ana"], 'Did you mean "Anna"'),

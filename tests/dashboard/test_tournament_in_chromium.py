@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import battlelog
+from battlelog.reports.tournament_documents import venue_screen
 from battlelog_events.integrity.grants import ORGANISER
 from battlelog_projections.tournament import result_commands
 from battlelog_schemas.tournament import Result
@@ -128,3 +129,29 @@ def test_an_event_from_registration_to_the_podium(server, visit):
     assert {row.player: row.points for row in rows} == {name: 3 * count for name, count in wins.items()}
     podium = page.locator(".st-key-podium").get_by_role("heading")
     expect(podium).to_have_text([row.player for row in rows if row.rank <= 3])
+
+
+def test_a_long_name_pushes_nothing_off_the_paper_or_the_screen(browser):
+    desk = battlelog.new_tournament("Open")
+    desk.register("Anna", "Bruno", "Maximiliana Featherstonehaugh-Cholmondeley", gang="Corpse Grinder Cult")
+    desk.pair()
+    desk.record(1, scores=[1, 0])
+
+    def overhang(selector):
+        right = "all => Math.max(...all.map(each => each.getBoundingClientRect().right)) - innerWidth"
+        return page.locator(selector).evaluate_all(right)
+
+    with browser.new_page(viewport={"width": 390, "height": 720}) as page:
+        page.set_content(desk.slips())
+        assert overhang("table") <= 0
+        expect(page.get_by_text(f"{desk.state().table(1, 2).versus} has a bye")).to_be_visible()
+        page.set_content(desk.export("html").decode())
+        assert overhang("th:text-is('Points') >> nth=0") <= 0
+
+        page.set_viewport_size({"width": 718, "height": 1000})  # A4, less its margins
+        page.emulate_media(media="print")
+        assert overhang("table") <= 0
+
+        page.set_content(venue_screen(desk.state(), 0))
+        lines = "th => { const r = new Range(); r.selectNodeContents(th); return r.getClientRects().length }"
+        assert [page.get_by_text(word, exact=True).evaluate(lines) for word in ("Rank", "Points")] == [1, 1]

@@ -183,3 +183,32 @@ def test_every_page_names_a_break_in_a_linked_game(open_view, desk, data, view):
     edit_event(data, game, 1)
     app = open_view(view, Grant("player", desk.id, "Anna") if view == "my_table" else None)
     assert "hash chain is broken" in app.error[0].value
+
+
+def test_what_became_of_a_sent_result_is_said_under_its_button(open_view, desk):
+    one, other = (player.name for player in desk.state().table(1, 1).players)
+    for name, said in ((one, "once your opponent confirms"), (other, "your results differ")):
+        app = open_view("my_table", Grant("player", desk.id, name))
+        assert "Sent" not in text(app.text)
+        app.radio[0].set_value(f"{name} wins")
+        press(app, "Send the result")
+        assert said in app.text[-1].value
+
+
+def test_a_shared_place_is_called_joint(open_view, desk):
+    state = desk.state()
+    for table, place in ((1, "Joint place 3 of 5, on 0 points"), (2, "Place 1 of 5, on 3 points")):
+        app = open_view("my_table", Grant("player", desk.id, state.table(1, table).players[0].name))
+        assert app.subheader[-1].value == place
+
+
+def test_standings_say_that_a_cut_adds_no_points(open_view, desk):
+    def said():
+        pages = open_view("standings"), open_view("my_table", Grant("player", desk.id, "Anna"))
+        shown = [*(text(page.caption) for page in pages), desk.export("html").decode()]
+        return ["from the rounds before it" in each for each in shown]
+
+    desk.record(1, scores=[1, 0])
+    assert not any(said())
+    desk.cut(4)
+    assert all(said())

@@ -136,6 +136,7 @@ def _all_codes(tournament: Tournament) -> None:
         links = {player.name: _own_link(tournament, player.name) for player in tournament.active}
         cards = tournament_documents.cards(tournament, links)
         st.download_button("Download the cards", cards, "cards.html", "text/html", on_click="ignore")
+        st.caption("Download them now, then open the file and print it. These codes cannot be shown again.")
 
 
 def _respell_gang(tournament: Tournament) -> None:

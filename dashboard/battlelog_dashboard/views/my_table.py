@@ -12,7 +12,7 @@ from battlelog_events.integrity.grants import Grant
 from battlelog_projections.tournament import result_commands, safeguards
 from battlelog_projections.tournament.export import shown
 from battlelog_projections.tournament.pairing import still_in
-from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.standings import Scoresheet, cut_caveat
 from battlelog_projections.tournament.state import Pairing, Player, Tournament
 from battlelog_schemas.tournament import Result, TournamentEvent
 
@@ -49,14 +49,21 @@ def send(
     def decision(now: Tournament) -> list[TournamentEvent]:
         return command(safeguards.still(now, table), now.player(grant.name or ""), result)
 
-    saving.decide(tournament, decision, by=grant)
+    saving.decide(tournament, decision, "Sent.", by=grant)
 
 
-def result_form(tournament: Tournament, table: Pairing, grant: Grant) -> None:
+def result_form(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
     with st.form(f"report {table_key(table)}", border=False), ui.explained():
         fields = ResultFields(table, "report", organiser=False)
         if saving.submit("Send the result", type="primary", width="stretch"):
             send(tournament, table, grant, result_commands.report, fields.result())
+    # On a phone the reports are off the top of the screen by the time the button is in reach.
+    if table.players.index(player) in table.claims:
+        st.text(
+            "Sent, but your results differ: see above."
+            if table.disputed
+            else "Sent. It counts once your opponent confirms it."
+        )
 
 
 def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
@@ -73,7 +80,7 @@ def show_table(tournament: Tournament, table: Pairing, player: Player, grant: Gr
     with st.container():
         offer_recorder(tournament, table, player)
         show_claims(tournament, table, player, grant)
-    result_form(tournament, table, grant)
+    result_form(tournament, table, player, grant)
 
 
 def show_claims(tournament: Tournament, table: Pairing, player: Player, grant: Grant) -> None:
@@ -127,8 +134,13 @@ if news := why_no_game(tournament, player, tables):
 widgets.show_damage(tournament)
 if tournament.rounds and not tournament.damage:
     sheet = Scoresheet(tournament)
-    place = f"Place {sheet.ranks()[player]} of {len(sheet.players)}, on {shown(sheet.points[player])} points"
-    st.subheader(place, anchor=False)
+    ranks = sheet.ranks()
+    place = "Joint place" if list(ranks.values()).count(ranks[player]) > 1 else "Place"
+    points = shown(sheet.points[player])
+    unit = "point" if points == 1 else "points"
+    st.subheader(f"{place} {ranks[player]} of {len(ranks)}, on {points} {unit}", anchor=False)
+    if caveat := cut_caveat(tournament):
+        st.caption(caveat)
     widgets.workings(sheet, player)
     if any(table.result and player in table.players for table in tournament.tables()):
         widgets.offer_receipt(tournament.id)

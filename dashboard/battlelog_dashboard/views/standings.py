@@ -5,7 +5,7 @@ import streamlit as st
 from battlelog_dashboard import ui
 from battlelog_dashboard.tournament import widgets
 from battlelog_projections.tournament.export import shown, standings_grid, tables_grid
-from battlelog_projections.tournament.standings import Scoresheet
+from battlelog_projections.tournament.standings import Scoresheet, cut_caveat
 
 PLACES = {1: "First", 2: "Second", 3: "Third"}
 MOST_ON_A_PODIUM = 6
@@ -26,6 +26,8 @@ if tournament.finished and len(podium) <= MOST_ON_A_PODIUM:
                 st.caption(f":material/trophy: {PLACES[row.rank]}")
                 st.subheader(ui.plain(row.player), anchor=False)
                 st.text(" · ".join(filter(None, [row.gang, f"{shown(row.points)} points", row.cut])))
+if caveat := cut_caveat(tournament):
+    st.caption(caveat)
 widgets.grid(*standings_grid(rows, tournament.pack))
 
 st.header("How it adds up", anchor=False)

@@ -16,7 +16,7 @@ from battlelog_projections.tournament.state import Pairing, Tournament
 from battlelog_schemas.events import Disputed, Ruled
 
 MOST_LISTED = 10
-NOT_LOGGED, NOT_BUILT = "no log", "logged, but not built yet"
+NOT_LOGGED, NOT_BUILT = "no log", "logged, but not yet in the statistics"
 _SQL = Path(__file__).with_name("sql")
 _Row = TypeVar("_Row")
 

@@ -36,7 +36,7 @@ def near_duplicates(
         for one, other in _similar(spelt)
         if one < len(own) and frozenset((spelt[one], spelt[other])) not in distinct
     ]
-    notices = [f'{kind} "{one}" and "{other}" look alike. They are kept apart.' for one, other in pairs]
+    notices = [f'{kind} "{one}" and "{other}" look alike. They count as two.' for one, other in pairs]
     return shortened(notices, f"pairs of {kind.lower()} look alike")
 
 

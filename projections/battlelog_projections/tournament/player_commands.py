@@ -55,11 +55,17 @@ def register(
 ) -> list[ev.TournamentEvent]:
     _check_edition(tournament, roster)
     taken = [player.name for player in tournament.players.values()]
+    listed: set[str] = set()
     events: list[ev.TournamentEvent] = []
     for number, new in enumerate(read_players(newcomers), max(tournament.players, default=0) + 1):
-        taken.append(_free_name(new.name, taken))
+        name = _free_name(new.name, taken)
+        if fold(name) in listed:
+            raise BadInput(
+                f'"{name}" is listed twice, so nobody was registered. Add a surname or an initial.'
+            )
+        listed.add(fold(name))
         details = new.gang or gang, new.club or club, new.rating or rating
-        events.append(_entry(Player(number, taken[-1]), *details, roster))
+        events.append(_entry(Player(number, name), *details, roster))
     return events
 
 

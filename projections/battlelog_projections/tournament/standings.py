@@ -313,3 +313,10 @@ def record_text(record: dict[Outcome, int]) -> str:
     rare: tuple[Outcome, ...] = ("shared win", "bye", "unfinished", "void")
     usual = f"{record.get('win', 0)}-{record.get('draw', 0)}-{record.get('loss', 0)}"
     return ", ".join([usual, *(f"{record[outcome]} {outcome}" for outcome in rare if outcome in record)])
+
+
+def cut_caveat(tournament: Tournament) -> str:
+    """Says why the places do not follow the points, once a top cut has begun. Empty before that."""
+    if not tournament.in_cut or all(table.cut for table in tournament.tables()):
+        return ""
+    return "The top cut decides the top places. Points, tie-breaks and records are from the rounds before it."

@@ -102,8 +102,8 @@ def test_near_duplicates_are_pointed_out_and_merged_only_on_request(store, bring
     stored = bring(HEADER + FIRST + "2,Dimitri,Goliaths,ANNA,Escher,win\n")
     assert list(stored[0].notices) == [
         '"ANNA" was read as "Anna": they differ only in letter case or punctuation.',
-        'Players "Dmitri" and "Dimitri" look alike. They are kept apart.',
-        'Gangs "Goliath" and "Goliaths" look alike. They are kept apart.',
+        'Players "Dmitri" and "Dimitri" look alike. They count as two.',
+        'Gangs "Goliath" and "Goliaths" look alike. They count as two.',
     ]
     stream = stored[0].id
     assert len(TournamentRepository(store).load(stream).players) == 6
