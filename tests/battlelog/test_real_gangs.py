@@ -43,10 +43,9 @@ def duel(ours, theirs, *play):
 
 
 @pytest.mark.parametrize("file", ["yak-names.json", "yak-names-2.csv", "ambot.csv", "priced-kit.csv"])
-def test_every_name_that_has_figures_is_known_and_everyone_is_armed(file):
+def test_every_name_is_known_and_everyone_is_armed(file):
     report = battlelog.roster(FIXTURES / file)
-    without_figures = ["ironhead bolt pistol"] if file in ("yak-names-2.csv", "ambot.csv") else []
-    assert [name.lower() for name in report.unknown] == without_figures
+    assert report.unknown == {}
     assert all(model.weapons for model in report.models)
 
 

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+import battlelog
 from battlelog_events.formats.notation.quoting import quoted
 from battlelog_projections import notation_codec
 from battlelog_projections.games import audit_records, game_from_bytes
@@ -13,6 +14,7 @@ from battlelog_projections.rules.necromunda.fighters import Fighter
 from battlelog_projections.rules.necromunda.ruleset import RULESET
 from battlelog_projections.rulesets import ruleset_named
 from battlelog_schemas.catalogue.necromunda import load
+from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Rolled
 from battlelog_schemas.forces import Model
 from battlelog_schemas.roster import RosterEntry
@@ -44,7 +46,7 @@ def test_every_fighter_type_is_built_with_all_that_it_comes_with():
 def test_the_rules_know_all_gear_and_every_trait():
     gear = tuple(entry.freeze() for entry in CATALOGUE.all_gear())
     assert undeclared(Model("Tim", gear=gear)) == set()
-    for weapon in CATALOGUE.weapons():
+    for weapon in (each for each in CATALOGUE.weapons() if each.profiles):
         assert undeclared(Model("Tim", weapons=(weapon.freeze(weapon.profiles),))) == set()
 
 
@@ -54,7 +56,25 @@ def test_an_ironhead_gun_has_its_own_row_or_none():
     for gun in ("bolt pistol", "hand flamer", "flamer", "meltagun", "heavy flamer", "heavy stubber"):
         for name in (f"Ironhead {gun}", f"{gun} (Ironhead)"):
             model = RULESET.build_model("Ironhead Squats", RosterEntry("Tim", "Digger", items=(name,)))
-            assert (model.weapons, model.unknown) == ((), (name,))
+            assert ([weapon.profiles for weapon in model.weapons], model.unknown) == ([()], ())
+            assert model.weapons[0].cost > 0
+
+
+@pytest.mark.parametrize("used", [" with Ironhead bolt pistol", ""])
+def test_a_gun_with_no_figures_is_unchecked_and_has_no_odds(used):
+    text = f"""rules: necromunda
+        side A
+        Tim (Digger): Ironhead bolt pistol
+        side B
+        Bo (Gunner)
+        round 1
+        priority: A 5, B 1
+        Tim shoots Bo{used} at 5": hit 4, firepower 2, wound 4 1, injury flesh -> Bo flesh wound"""
+    report = audit_records(game_from_bytes(text.encode(), "test.battle").records)
+    assert report.violations == []
+    assert "ironhead bolt pistol" in str([report.queries, report.gaps])
+    with pytest.raises(BadInput, match="no figures for the ironhead bolt pistol"):
+        battlelog.odds(attacker="Digger", weapons=["ironhead bolt pistol"], target="Gunner")
 
 
 @pytest.mark.parametrize("item", ["Ironhead Pistol Dumdum", "Butcher's Cleaver"])

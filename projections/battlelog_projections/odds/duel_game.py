@@ -39,6 +39,8 @@ def attack_of(duel: Duel, ruleset: Ruleset[Any]) -> Attack:
         raise BadInput(f'the catalogue has no "{unknown[0]}".{hint}')
     assert isinstance(action, ev.Declared)
     attacker, target = (Fighter(side.models[0], side.gang) for side in opened.sides)
+    if blank := [weapon.name for weapon in attacker.model.weapons if not weapon.profiles]:
+        raise BadInput(f"the catalogue has no figures for the {blank[0]}. Add them to your club's file.")
     situation = duel.inches, action.facts, duel.aimed, duel.charging
     return Attack(ruleset.name, attacker, target, action.weapons, *situation, settings=opened.settings)
 

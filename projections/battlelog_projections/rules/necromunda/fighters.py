@@ -96,7 +96,8 @@ class Fighter:
         unknown_gear = [item.name for item, found in gear if not found and not item.stats]
         instances = [*abilities.instances, *dict.fromkeys(found for _, found in gear if found)]
         instances += index.named(("setting",), settings).instances + index.of_kind("core rule")
-        unknown = dict.fromkeys([*model.unknown, *parts[0].unknown, *abilities.unknown, *unknown_gear])
+        unknown_kit = [*unknown_gear, *(weapon.name for weapon in model.weapons if not weapon.profiles)]
+        unknown = dict.fromkeys([*model.unknown, *parts[0].unknown, *abilities.unknown, *unknown_kit])
         self.abilities = index.combined(tuple(instances), tuple(unknown))
 
     def base(self, key: str) -> int:

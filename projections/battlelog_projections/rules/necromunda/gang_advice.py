@@ -83,7 +83,7 @@ def slots(recruit: Recruit) -> Iterator[str]:
 
 
 def _slots_of(weapon: Carried) -> int:
-    if all({"Digi", "Grenade"} & set(profile.traits) for profile in weapon.profiles.values()):
+    if weapon.profiles and all({"Digi", "Grenade"} & set(each.traits) for each in weapon.profiles.values()):
         return 0
     if weapon.entry:
         return weapon.entry.slots

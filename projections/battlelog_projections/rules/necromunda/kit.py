@@ -81,6 +81,8 @@ def sort_kit(entry: RosterEntry, gang: str | None, catalogue: Catalogue) -> Kit:
     for item, found in whole:
         _offer_grenade(item, found, kit)
     _fit_accessories(kit)
+    for blank in (each for each in kit.carried if not each.profiles):
+        kit.notes.append(f"the catalogue has no figures for the {blank.name}, so its attacks are unchecked")
     return kit
 
 

@@ -19,6 +19,7 @@ Names = tuple[Name, ...]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,3}|[0-9]{1,2}\+")
 _TYPOGRAPHY = str.maketrans({**dict.fromkeys("–—−", "-"), **dict.fromkeys('"”″', ""), "×": "x"})
+_NO_FIGURES = "?"  # The weapon's name and price are known, and its attacks go unchecked.
 _SIGNED = ("acc_short", "acc_long", "ap")
 _RANGE = r"E|T|Sx[0-9]"
 _WORDS = {
@@ -105,10 +106,10 @@ def weapon(name: str, row: Row, gang: str | None = None) -> entries.WeaponEntry:
     read = _convert(row, _Weapon)
     if read.traits and read.stats is None:
         raise BadInput("has `traits` but no `stats`. Give each of its profiles its own traits.")
-    lines = {} if read.stats is None else {"": _Profile(read.stats, read.traits)}
+    lines = {} if read.stats in (None, _NO_FIGURES) else {"": _Profile(read.stats, read.traits)}
     lines |= {mode.lower(): _convert(line, _Profile) for mode, line in read.profiles.items()}
     profiles = tuple(_profile(mode, line, read) for mode, line in lines.items())
-    if not any(profile.standard for profile in profiles):
+    if read.stats != _NO_FIGURES and not any(profile.standard for profile in profiles):
         raise BadInput("needs `stats`, or a profile that is not bought separately")
     return entries.WeaponEntry(
         name=name.lower(),
