@@ -52,8 +52,10 @@ def select(
     chosen = wanted if wanted in options else next((o for o in options if fold(o) == fold(wanted)), None)
     if chosen is None:
         say_missing(wanted)
-    # Streamlit tells options apart by their labels.
-    labels = dict(zip(options, unique_names([described(option) for option in options]), strict=True))
+    texts = list(map(described, options))
+    if len(set(texts)) < len(texts):  # Streamlit tells options apart by their labels.
+        texts = unique_names(texts)
+    labels = dict(zip(options, texts, strict=True))
     first = None if chosen is None else 0
     st.selectbox(label, options, first, labels.__getitem__, width=width, **bound(name, chosen, save))
     if chosen is None:

@@ -65,7 +65,8 @@ def intervals(
 ) -> None:
     """Draws dots with their 95% intervals, against a line at `even`."""
     names = list(dict.fromkeys(span.name for span in spans))
-    shown = [span for span in spans if span.name in names[:MOST_ROWS]]
+    drawn = set(names[:MOST_ROWS])
+    shown = [span for span in spans if span.name in drawn]
     series = list(dict.fromkeys(span.series for span in shown))
     if not shown:
         return
