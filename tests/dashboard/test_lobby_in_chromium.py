@@ -10,7 +10,7 @@ from tests.dashboard.browsing import press_in_lobby, record_lines, type_roster
 from tests.phone import Phone
 
 ROSTERS = Path(__file__).parents[2] / "examples/rosters"
-GRENDEL = "Grendel (Forge Tyrant): power hammer, BS 2+, T5, frags"
+GRENDEL = "Grendel (Forge Tyrant): power hammer, BS 2+, T5, frag gren"
 
 
 def new_table(server, *players):
