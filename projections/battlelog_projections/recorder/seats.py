@@ -164,7 +164,7 @@ def _checked(seat: Seat, roster: Roster, ruleset: Ruleset[Any]) -> Seat:
 
 
 def _meant(name: str, match: str | None, known: list[str]) -> str | None:
-    """The likeliest reading of an unknown name. A clipped one, such as "frag gren", begins the name meant."""
+    """The likeliest reading of an unknown name. A clipped one, such as "kraks", begins the name meant."""
     starts = (f"{fold(name)} ", f"{fold(name).removesuffix('s')} ")
     longer = (each for start in starts for each in known if fold(each).startswith(start))
     match = match or nearest(name, known)
