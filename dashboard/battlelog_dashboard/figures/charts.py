@@ -61,9 +61,16 @@ def _names() -> alt.Y:
 
 
 def intervals(
-    spans: Sequence[Span], title: str, unit: str, *, even: float, style: str = ".0%", sample: str = "Games"
+    spans: Sequence[Span],
+    title: str,
+    unit: str,
+    *,
+    even: float,
+    style: str = ".0%",
+    sample: str = "Games",
+    among: int = 0,
 ) -> None:
-    """Draws dots with their 95% intervals, against a line at `even`."""
+    """Draws dots with their 95% intervals, against a line at `even`. They may be the first `among` more."""
     names = list(dict.fromkeys(span.name for span in spans))
     drawn = set(names[:MOST_ROWS])
     shown = [span for span in spans if span.name in drawn]
@@ -84,7 +91,8 @@ def intervals(
     shape = alt.Shape("series:N", scale=alt.Scale(domain=series, range=_SHAPES), legend=legend)
     dots = base.mark_point(filled=True, size=90, opacity=1).encode(x="value:Q", shape=shape)
     middle = alt.Chart(pd.DataFrame({"at": [even]})).mark_rule(color=GREY, strokeDash=[4, 4]).encode(x="at:Q")
-    subtitle = f"The dot is the best guess, and the truth is very likely on the line.{_the_first(len(names))}"
+    subtitle = "The dot is the best guess, and the truth is very likely on the line."
+    subtitle += _the_first(among or len(names))
     height = 90 + 30 * (len(series) > 1) + min(len(names), MOST_ROWS) * (12 + 14 * len(series))
     _show(alt.LayerChart(layer=[middle, lines, dots]), title, subtitle, height)
 

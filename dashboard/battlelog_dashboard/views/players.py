@@ -19,11 +19,11 @@ if not players:
     st.stop()
 
 page.answer(summaries.about_players(players))
-spans = [
-    Span(p.player, p.win_rate, p.win_rate_low, p.win_rate_high, p.games) for p in players if not p.too_few
-]
-if len(spans) > 1:
-    charts.intervals(spans, "How often each player wins", "Games won", even=0.5)
+ranked = [row for row in players if not row.too_few]
+if len(ranked) > 1:
+    best = ranked[: charts.MOST_ROWS]
+    spans = [Span(row.player, row.win_rate, row.win_rate_low, row.win_rate_high, row.games) for row in best]
+    charts.intervals(spans, "How often each player wins", "Games won", even=0.5, among=len(ranked))
 else:
     most_played = sorted(players, key=lambda row: -row.games)
     charts.wins([Tally(row.player, row.win_rate * row.games, row.games) for row in most_played], "So far")

@@ -11,10 +11,11 @@ from battlelog_pipelines.warehouse import Warehouse
 _NO_DICE = Luck(luck=0, variance=0, rolls=0)
 
 
-class PlayerStats(Struct, frozen=True, kw_only=True):
+class PlayerStats(Struct, frozen=True, kw_only=True, gc=False):
     """One player's record. The win rate counts a draw as half and takes no account of opponents.
 
     `luck` is in models, over `luck_rolls` logged rolls. Fair dice do worse `luck_percentile` of the time.
+    The garbage collector is told to ignore these, as it would otherwise slow the reading of thousands.
     """
 
     rules: str

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +55,7 @@ class Partition(Struct, frozen=True):
         return f"{table}/{self.name}.parquet"
 
 
-class Manifest(Struct, frozen=True):
+class Manifest(Struct, frozen=True, dict=True):
     """One finished build.
 
     `marks` joins the head prefixes of the streams that were stored when it began, and `events` is their
@@ -71,7 +71,7 @@ class Manifest(Struct, frozen=True):
     merged: Partition | None = None
     retired: dict[str, datetime] = {}
 
-    @property
+    @cached_property
     def version(self) -> str:
         return digest([(part.name, part.files) for part in self.parts])
 
