@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from msgspec.structs import replace
 
 from battlelog_events.formats.notation.header import ReadFile
+from battlelog_events.formats.notation.names import kind_of
 from battlelog_events.formats.notation.play import Line
 from battlelog_events.formats.notation.reader import ParsedBattle, read_battle, read_line
 from battlelog_events.formats.notation.sides import GangLookup
@@ -144,7 +145,9 @@ def _with_casualties_named(
             named.append(outcome)
             continue
         by_dice = auditor.judge(replace(step, written=[])).derived
-        present = [n for n in state.members[outcome.subject] if state.models[n].status not in vocabulary.gone]
+        alike = (name for name in state.models if kind_of(name) == outcome.subject)
+        members = alike if outcome.scope == "model" else state.members[outcome.subject]
+        present = [n for n in members if state.models[n].status not in vocabulary.gone]
         removals = [ev.StatusChanged(name, outcome.counter) for name in reversed(present)]
         removals.sort(key=lambda each: (last_named.get(each.model, 0) > line_number, each not in by_dice))
         named += removals[: outcome.by]

@@ -21,6 +21,13 @@ SCENERY = (
     "obstacle", "wall", "trap", "bomb", "marker", "lock", "pipe", "barrel", "building",
 )  # fmt: skip
 """The `objects` that every system has."""
+STAYING_PUT = tuple(
+    f"{verb}{ending} {how}"
+    for verb in ("stay", "remain")
+    for ending in ("", "s")
+    for how in ("put", "still", "stationary")
+)
+"""The `headings` of a system in which a unit with no line has not moved."""
 ARRIVALS_UNCHECKED = {words: f'{DOES}, "{words}"' for words in (ARRIVES, "in reserve")}
 """The `phrases` of a system with no rules for reserves."""
 
@@ -46,13 +53,15 @@ RollRole = Literal["hit", "wound", "save", "injury", "priority"]
 class Purpose(Struct, frozen=True):
     """What a roll is for. `dice` lists how many dice may be added up in one such roll.
 
-    A roll that names nobody concerns the actor, or the target if `concerns_target`.
+    A roll that names nobody concerns the actor, or the target if `concerns_target`. `results` are what it
+    may give on a table that the rules lack: one written beside the die is a choice named like the roll.
     """
 
     die: Die = D6
     dice: tuple[int, ...] = (1,)
     concerns_target: bool = False
     role: RollRole | None = None
+    results: tuple[str, ...] = ()
 
 
 class Verb(Struct, frozen=True):
@@ -67,6 +76,7 @@ class Verb(Struct, frozen=True):
     `follows` are the verbs of the earlier lines from which an omitted target is worked out.
     `others` give the fact that takes the second name of `at Holt and Dace`: the first whose trait the weapon
     has. An empty trait fits any weapon.
+    `lists_actions` is the fact that takes the verbs of `declares run, aim`.
     """
 
     actor: Literal["model", "side", "nobody"] = "model"
@@ -81,6 +91,7 @@ class Verb(Struct, frozen=True):
     roll: str | None = None
     follows: tuple[str, ...] = ()
     others: tuple[tuple[str, str], ...] = ()
+    lists_actions: str | None = None
 
 
 FactForm = Literal["flag", "number", "point", "models", "word"]
@@ -133,7 +144,8 @@ class Vocabulary(Struct, frozen=True):
     that people write and that say nothing. Costs are in `currency`.
 
     `rerolls` maps a word such as "parry" to the roll that it makes someone take again. `weapon_figures`
-    gives the other spellings of each figure in a `weapon:` line.
+    gives the other spellings of each figure in a `weapon:` line. In a system with no Wounds, `damage_total`
+    is the counter that `takes 8 damage` adds to.
     """
 
     statuses: tuple[str, ...]
@@ -164,3 +176,4 @@ class Vocabulary(Struct, frozen=True):
     currency: str = "credits"
     rerolls: dict[str, str] = {}
     weapon_figures: dict[str, tuple[str, ...]] = {}
+    damage_total: str | None = None

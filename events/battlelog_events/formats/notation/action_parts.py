@@ -14,7 +14,7 @@ from battlelog_schemas.errors import BadInput
 
 _END_OF_ITEM = re.compile(r" ?(?:[,:)]|->|=>|\.\.\.)")
 _END_OF_OBJECT = re.compile(
-    _END_OF_ITEM.pattern + r"| \(|\.$| (?:with|using|then|at(?= \d| short| long))\b"
+    _END_OF_ITEM.pattern + r"| \(|\.$| (?:with|using|then|twice|at(?= \d| short| long))\b"
     r'| (?=[\d.]+ ?(?:"|(?:inch(?:es)?|y(?:ar)?ds?)\b))',
     re.I,
 )
@@ -24,15 +24,20 @@ _THEN = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]", re.I)
 _WITH = re.compile(r"(?:with|using)\b|w/", re.I)
 _PAIR = re.compile(r"(?:two|both|twin|dual|2 ?x?)(?= )", re.I)
 _TOWARDS = re.compile(r"(?:at|on|against|into|to|with)\b", re.I)
+_TOWARDS_THE = re.compile(rf"{_TOWARDS.pattern} {ARTICLE.pattern}", re.I)
+TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
+_MODIFIED = re.compile(r"([a-z]+)(?= [-+]\d)", re.I)
+_END_OF_STEPS = re.compile(r" ?(?::|->|=>)")
 _BEFORE_DISTANCE = re.compile(
-    r"(?:(?:at|from|range|up to|up|down|forward|back|(?:a )?(?:range|distance)(?: of)?"
+    r"(?:(?:at|from|of|range|up to|up|down|forward|back|(?:a )?(?:range|distance)(?: of)?"
     r"|another|a further|(?:a|the) full|about|just|only)\b ?|~)+",
     re.I,
 )
 _AFTER_DISTANCE = re.compile(r"(?:away|range|more|further)\b", re.I)
 _RANGE_BAND = re.compile(r"(?:at )?(?:short|long) range\b", re.I)
 _BEFORE_FACT = re.compile(
-    r"(?:(?:target|who|is|staying|at|in|into|behind|through|over|across|using|with|on|from|as|and|also)\b ?)+"
+    r"(?:(?:target|who|is|staying|at|in|into|behind|through|over|across|using|with|on|from|as|and|also"
+    r"|for)\b ?)+"
     r"(?:an?\b|the\b)?",
     re.I,
 )
@@ -55,6 +60,7 @@ _PLACE = re.compile(
     r"|after|across|along|around|over|under|through|past|back|forwards?|closer|left|right|north|south|east|west)\b",
     re.I,
 )
+_LIST_GOES_ON = re.compile(r", [^:]* and ")
 _LONGEST_OBJECT = 200
 
 
@@ -112,6 +118,9 @@ class Parts:
         cursor, verb = self.cursor, self.verb
         if verb.object == "required":
             self._take_text(_END_OF_ITEM, f"what {self.declared.actor} does")
+        if verb.lists_actions and cursor.sees(self.lexicon.verbs):
+            steps = re.sub(",(?: then)?", " then", cursor.text_until(_END_OF_STEPS))
+            self._took(cursor, facts=(ev.Fact(verb.lists_actions, names=(steps,)),))
         takes = (
             self._take_target,
             self._take_known_weapons,
@@ -176,7 +185,7 @@ class Parts:
     def _take_target(self) -> bool:
         if self.verb.target == "none" or self.declared.target or self.declared.object:
             return False
-        for cursor in self._here_or_after(_TOWARDS, ARTICLE):
+        for cursor in self._here_or_after(_TOWARDS, ARTICLE, _TOWARDS_THE):
             if self.verb.others and cursor.sees(self.lexicon.combatants):
                 names = self.lexicon.listed(cursor, self.lexicon.combatants)
                 self.others = names[1:]
@@ -224,8 +233,16 @@ class Parts:
         while True:
             pair = not cursor.sees(lexicon.carried(actor).spellings) and cursor.match(_PAIR)
             weapons += [lexicon.weapon(cursor, actor)] * (2 if pair else 1)
-            if second_action_follows(cursor.ahead(), lexicon) or not cursor.match(AND):
+            if second_action_follows(cursor.ahead(), lexicon) or not self._another_weapon(cursor):
                 return tuple(weapons)
+
+    def _another_weapon(self, cursor: Cursor) -> bool:
+        """Consumes the comma or the `and` of `with boltguns, pistols and flamer`."""
+        if not _LIST_GOES_ON.match(cursor.rest):
+            return bool(cursor.match(AND))
+        after = cursor.ahead(cursor.position + 1)
+        carried = self.lexicon.words(*self.lexicon.carried(self.declared.actor).weapons)
+        return after.sees(carried) and not after.sees(self.lexicon.facts) and cursor.accept(",")
 
     def _take_distance(self) -> bool:
         if self.declared.distance is not None or self.verb.actor != "model":
@@ -259,6 +276,7 @@ class Parts:
             return None
         number, forms = cursor.number("a number"), self.lexicon.vocabulary.facts
         measured = cursor.text[: cursor.position].rstrip().endswith('"') and self.declared.distance is None
+        cursor.accept("+")
         name = cursor.find(self.lexicon.facts)
         if name is None and self.verb.actor == "side":
             name = next(iter(self.verb.facts), None)
@@ -267,8 +285,8 @@ class Parts:
 
     def _fact(self, cursor: Cursor) -> ev.Fact | None:
         lexicon = self.lexicon
-        name = cursor.find(lexicon.facts)
-        if name is None:
+        name = cursor.find(lexicon.facts) or self._modifier(cursor)
+        if name is None or (lexicon.vocabulary.facts[name] == "models" and self._is_a_count(cursor)):
             return None
         match lexicon.vocabulary.facts[name]:
             case "number":
@@ -276,11 +294,23 @@ class Parts:
             case "point":
                 return ev.Fact(name, (cursor.number("two numbers"), cursor.number("a second number")))
             case "models":
+                if not cursor.sees(lexicon.combatants):
+                    cursor.match(ARTICLE)
                 names = () if cursor.accept("nobody") else lexicon.listed(cursor, lexicon.combatants)
                 return ev.Fact(name, names=names)
             case "word":
                 return ev.Fact(name, names=(cursor.text_until(_END_OF_ITEM),))
         return ev.Fact(name)
+
+    def _modifier(self, cursor: Cursor) -> str | None:
+        """Reads the `range` of `range -10` as the fact `range modifier`."""
+        word = _MODIFIED.match(cursor.rest)
+        name = word and self.lexicon.facts.get(f"{word[1]} modifier")
+        return name if name and cursor.match(_MODIFIED) else None
+
+    def _is_a_count(self, cursor: Cursor) -> bool:
+        """Whether a number comes next that begins no name, as in `for 3 VP`."""
+        return cursor.peek_number() and not cursor.sees(self.lexicon.combatants)
 
     def _number_of(self, cursor: Cursor, name: str) -> float:
         """A number, or a count of the models named. On a move, ground of no stated length is 0."""

@@ -3,7 +3,7 @@
 import re
 
 from battlelog_events.formats.notation import rolls
-from battlelog_events.formats.notation.action_parts import GIVES_UP, Parts, refuse_name
+from battlelog_events.formats.notation.action_parts import GIVES_UP, TWICE, Parts, refuse_name
 from battlelog_events.formats.notation.names import ARTICLE, Lexicon
 from battlelog_events.formats.notation.scanner import Cursor
 from battlelog_events.formats.notation.stems import ARTICLES
@@ -19,8 +19,9 @@ _TRIES = re.compile(
     re.I,
 )
 _GIVES = re.compile(r"(?:gives?|gave|deals?|dealt|delivers?)\b", re.I)
-TWICE = re.compile(r"(?:twice|x ?2)\b", re.I)
-_BARE_DICE = re.compile(r"(\()?(\d{1,2}(?: ?[+> ] ?\d{1,2}){0,9})(?(1)\))(?= ?(?:->|- |,|\.?$))")
+_BARE_DICE = re.compile(
+    r"(\()?(\d{1,2}(?: ?[+> ] ?\d{1,2}){0,9})(?(1)\))(?= ?(?:->|- |,|\.?$|(?:ok|pass|fail)))", re.I
+)
 _ASIDE = re.compile(r" \(([^()\"]*)\)(?= ?(?::|->|$))")
 _A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
 
@@ -30,7 +31,9 @@ def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:
         for _, end in cursor.candidates(known):
             after = cursor.ahead(end)
             runs_dry = after.sees(lexicon.words(*lexicon.vocabulary.weapon_conditions))
-            if after.find(lexicon.verbs) is not None and not runs_dry and not after.peek("("):
+            if runs_dry or after.sees(lexicon.phases):
+                continue
+            if after.find(lexicon.verbs) is not None and not after.peek("("):
                 return True
     return False
 
@@ -59,6 +62,9 @@ def action(cursor: Cursor, lexicon: Lexicon, actor: str | None = None) -> ev.Dec
             cursor.text, cursor.position = rest.text, rest.position
             return declared
     name, start = starts[0]
+    if name is None and (kind := cursor.ahead().find(lexicon.kinds)):
+        unit = lexicon.unit_of(kind)
+        raise BadInput(f'for some models of {unit}, name the unit and then their weapon, after "with".')
     if name is None:
         refuse_name(cursor, f"a {lexicon.vocabulary.model}, a side or a keyword", lexicon.line_starts)
     if name not in lexicon.side_of and (gives_up := GIVES_UP.match(cursor.ahead(start).rest)):

@@ -141,6 +141,8 @@ class HeaderReader:
             self._side(unquoted(side[1]))
         elif (pair := KEY_LINE.fullmatch(line)) and pair[1].lower() in KEYS:
             self._game_key(pair[1].lower(), pair[2])
+        elif pair and pair[1].lower() == "mission":
+            self._game_key("scenario", pair[2])
         elif pair and pair[1].lower() in SIDE_KEYS:
             self._side_key(number, pair[1].lower(), pair[2])
         else:

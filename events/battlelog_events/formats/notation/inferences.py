@@ -4,9 +4,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from battlelog_events.formats.notation.names import Lexicon
 from battlelog_events.formats.notation.play import Line
 from battlelog_schemas import events as ev
-from battlelog_schemas.vocabulary import ARRIVES, Vocabulary
+from battlelog_schemas.vocabulary import ARRIVES
 
 
 def with_reserves(opened: ev.GameOpened, lines: list[Line]) -> ev.GameOpened:
@@ -24,15 +25,29 @@ def with_reserves(opened: ev.GameOpened, lines: list[Line]) -> ev.GameOpened:
     return replace(opened, sides=tuple(sides))
 
 
-def link_continued_actions(opened: ev.GameOpened, lines: list[Line], vocabulary: Vocabulary) -> None:
+def spread_unit_conditions(lines: list[Line], lexicon: Lexicon) -> None:
+    """Reads `Sergeant routs` as said of his unit, since only a whole unit can rout."""
+
+    def spread(outcome: ev.Outcome) -> ev.Outcome:
+        if not isinstance(outcome, ev.ConditionChanged) or outcome.scope != "model":
+            return outcome
+        unit = lexicon.models[outcome.subject].unit
+        of_units = lexicon.vocabulary.conditions[outcome.condition] == "unit"
+        return replace(outcome, subject=unit, scope="unit") if unit and of_units else outcome
+
+    for line in lines:
+        line.written = list(map(spread, line.written))
+
+
+def link_continued_actions(lines: list[Line], lexicon: Lexicon) -> None:
     """Marks an action that goes on in the next line, such as a charge followed by its Fight.
 
     An attack that its target's test may finish also goes on in the same unit's next attack on that target.
     """
-    units = {model.name: model.unit or model.name for side in opened.sides for model in side.models}
+    vocabulary = lexicon.vocabulary
 
     def parties(*names: str | None) -> list[str | None]:
-        return [units.get(name or "", name) for name in names]
+        return list(map(lexicon.unit_of, names))
 
     for line, following in pairwise(lines):
         action, then = line.marker, following.marker

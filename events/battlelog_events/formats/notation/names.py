@@ -31,6 +31,7 @@ _TEST_FORMS = (
         for noun in ("test", "check", "roll")
     ),
 )
+_CAST_FORMS = ("casts {}", "uses {}", "tries {}")
 _CLOSING = re.compile(r" ?[,)]")
 
 
@@ -62,6 +63,9 @@ class Lexicon:
         self.side_of = {n: side.name for side in opened.sides for m in side.models for n in (m.name, m.unit)}
         self.combatants = words([*self.models, *self.units])
         self.sides = words(side.name for side in opened.sides)
+        alike = {kind_of(name) for name, model in self.models.items() if model.unit and name != kind_of(name)}
+        self.kinds = words(sorted(alike & {*self.models}), {})
+        """The names that several models of a unit share, such as the `Guard` of `4 x Guard`."""
         self.verbs = verbs_of(vocabulary)
         self.facts = words(vocabulary.facts, vocabulary.synonyms)
         self.purposes = words(vocabulary.purposes, vocabulary.synonyms)
@@ -103,6 +107,10 @@ class Lexicon:
         if phrases not in self._words:
             self._words[phrases] = words(phrases, self.vocabulary.synonyms)
         return self._words[phrases]
+
+    def unit_of(self, name: str | None) -> str | None:
+        """A model's unit. Any other name, such as that of a model with no unit, stands for itself."""
+        return (self.models[name].unit if name in self.models else None) or name
 
     @property
     def line_starts(self) -> list[str]:
@@ -215,6 +223,11 @@ class Lexicon:
         return carried.meanings.get(fold(name), name)
 
 
+def kind_of(name: str) -> str:
+    """A model's name without the number that tells it from its copies."""
+    return re.sub(r" \d+$", "", name)
+
+
 def _list_goes_on(cursor: Cursor, known: Words[str]) -> bool:
     after = cursor.ahead()
     if not after.accept(",") or after.find(known) is None:
@@ -229,12 +242,17 @@ def verbs_of(vocabulary: Vocabulary) -> Words[str]:
         text.removeprefix("tests "): verb for text, verb in spellings.items() if text.startswith("tests ")
     }
     forms = {form.format(test): verb for test, verb in tests.items() for form in _TEST_FORMS}
+    powers = {text.removeprefix("casts "): verb for text, verb in spellings.items() if text[:6] == "casts "}
+    powers |= {f"{power[:-3]} at": verb for power, verb in powers.items() if power.endswith(" on")}
+    forms |= {form.format(power): verb for power, verb in powers.items() for form in _CAST_FORMS}
     return Words(forms | spellings, inflected=True)
 
 
 def phases_of(vocabulary: Vocabulary) -> Words[str]:
     named = words(vocabulary.phases, vocabulary.synonyms).exact
-    return Words({f"{spelling} phase": phase for spelling, phase in named.items()}, inflected=True)
+    spelt = {f"{spelling} phase": phase for spelling, phase in named.items()}
+    others = {other: spelt[word] for other, word in vocabulary.synonyms.items() if word in spelt}
+    return Words(spelt | others, inflected=True)
 
 
 def roll_offs(vocabulary: Vocabulary) -> list[str]:

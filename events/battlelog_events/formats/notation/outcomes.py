@@ -13,20 +13,23 @@ from battlelog_schemas.errors import BadInput
 _NUMBER_WORDS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _AMOUNT = rf"\d{{1,5}}|{'|'.join(_NUMBER_WORDS)}"
 _WOUNDS = re.compile(
-    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage|W)\b",
+    rf"(?:(loses?|lost|takes?|suffers?|regains?|heals?) |-)({_AMOUNT}) (?:wounds?|damage(?: points?)?|W)\b",
     re.I,
 )
-_COUNT = re.compile(rf"\+?({_AMOUNT})\b", re.I)
+_COUNT = re.compile(rf"\+?({_AMOUNT})\b(?: more\b)?", re.I)
+_THE_LAST = re.compile(r"(?:the )?last\b", re.I)
+_FOR_TURNS = re.compile(rf"(?:for )?({_AMOUNT}) turns?\b", re.I)
 _LOSES_MODELS = re.compile(rf"(?:loses?|lost) ({_AMOUNT})(?: models?\b|(?=,|$))", re.I)
 _SIGNED = re.compile(r"[-+]\d{1,5}\b")
 _POSITION = re.compile(r"at [-+.\d?]", re.I)
 _LINK = re.compile(
     r"(?:(?:(?:goes|went|falls|is) down(?= (?!and\b)\w)|is|are|was|has|gets?|goes|becomes?|takes?"
-    r"|suffers?|gains?|scores?|stays?|remains?|now|still|another|second|also|both|all|with)\b ?)+",
+    r"|suffers?|gains?|scores?|stays?|remains?|now|still|another|second|also|both|all|with|they"
+    r"|falls?(?= (?!short|back|down)\w))\b ?)+",
     re.I,
 )
 _MISS = re.compile(
-    r"(?:(?:(?:all|both|a|shot|it) )?miss(?:es|ed)?|(?:falls|fell) short"
+    r"(?:(?:(?:all|both|a|shot|it|just) )?miss(?:es|ed)?|(?:falls|fell) short"
     r"|(?:nobody|no[ -]one|nothing) (?:is )?hit"
     r"|(?:hits|catches) (?:nobody|no[ -]one|nothing)|no hits?|(?:goes|scatters) wide"
     r"|scatters (?:off|away)(?=,|$)|out of range)\b",
@@ -227,10 +230,14 @@ class _Reader:
         if scope != "model":
             return None
         if cursor.accept("'s"):
-            return self._of_weapon(name, required=True)
+            is_counter = cursor.sees(lexicon.counters) and not self._weapon_is_next(name)
+            return self._counter(name, scope) if is_counter else self._of_weapon(name, required=True)
         if wounds := cursor.match(_WOUNDS):
             healed = (wounds[1] or "").lower().startswith(("regain", "heal"))
-            return ev.WoundsLost(name, _amount(wounds[2]) * (-1 if healed else 1))
+            amount, total = _amount(wounds[2]) * (-1 if healed else 1), lexicon.vocabulary.damage_total
+            if total and "damage" in wounds[0].lower():
+                return ev.CounterChanged(name, total, amount, scope)
+            return ev.WoundsLost(name, amount)
         for phrase, on in (("in contact with", True), ("out of contact with", False)):
             if cursor.accept(phrase):
                 other = cursor.ahead().find(lexicon.combatants)
@@ -252,7 +259,7 @@ class _Reader:
         count = cursor.match(_COUNT)
         if not (counter := cursor.find(self.lexicon.counters)):
             return None
-        by = cursor.match(_SIGNED)
+        by, count = cursor.match(_SIGNED), count or cursor.match(_FOR_TURNS)
         return ev.CounterChanged(
             name, counter, int(by[0]) if by else _amount(count[1]) if count else 1, scope
         )
@@ -268,15 +275,18 @@ class _Reader:
         cursor = self.cursor
         lost = cursor.match(_LOSES_MODELS)
         count = lost or cursor.match(_COUNT)
-        if count and not lost:
-            # "2 Guards killed" names its own unit.
-            name, scope = self._named(cursor.find(self.lexicon.combatants) or name)
+        last = not count and cursor.match(_THE_LAST)
+        kind = None
+        if (count or last) and not lost:
+            # "2 Guards killed" names its own unit, or else the kind of model that fell.
+            is_a_unit = cursor.ahead().find(self.lexicon.combatants) in self.lexicon.units
+            kind = None if is_a_unit else cursor.find(self.lexicon.kinds)
+            name, scope = self._named(kind or cursor.find(self.lexicon.combatants) or name)
         status = self.lexicon.vocabulary.lost[0] if lost else cursor.find(self.lexicon.statuses)
-        if scope != "unit" or status not in self.lexicon.vocabulary.gone:
+        if (scope != "unit" and not kind) or status not in self.lexicon.vocabulary.gone:
             return None
-        return ev.CounterChanged(
-            name, status, _amount(count[1]) if count else len(self.lexicon.models), scope
-        )
+        number = _amount(count[1]) if count else 1 if last else len(self.lexicon.models)
+        return ev.CounterChanged(name, status, number, scope)
 
     def _weapon_is_next(self, bearer: str) -> bool:
         conditions = self._spellings(self.lexicon.vocabulary.weapon_conditions)

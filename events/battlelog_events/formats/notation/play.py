@@ -18,9 +18,11 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.events import Decision, Span
 from battlelog_schemas.vocabulary import ARRIVES, CONCEDES, DOES, POSITIONS, SCORES
 
+NUMBERED_ROUND = r"(?:round|turn|(?:game )?cycle|r|t):? ?(\d{1,4})"
 _TAG = re.compile(r"\[(\w{1,20})(?: ?\+ ?(\d{1,4}))?\]")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d{1,3}[.)]|(?:and )?then,?)(?= \S)", re.I)
-_ROUND = re.compile(r"(?:round|turn|r):? ?(\d{1,4})(?: begins| starts)?[:.]?$", re.I)
+_ROUND = re.compile(rf"{NUMBERED_ROUND}(?: begins| starts)?[:.]?$", re.I)
+_SIDES_ROUND = re.compile(rf"(?:'s? )?{NUMBERED_ROUND}\b(?: ?[-,:.])?", re.I)
 _TURN = re.compile(r"(?:'s? )?turn[:.]?", re.I)
 _FURTHER = re.compile(r"(?:and then|and|then|\+) ?(?:another )?(?=\d)", re.I)
 _EFFECT = re.compile(r"(?:effect|tactics? card|tactics?|card)\b", re.I)
@@ -67,12 +69,15 @@ class PlayReader:
         self.unretracted: list[int] = []
 
     def add(self, number: int, text: str) -> None:
-        cursor = Cursor(text)
+        cursor, lexicon = Cursor(text), self.lexicon
         if cursor.accept("instead:"):
             self._correction(self.one_line(number, cursor))
             return
-        if not cursor.sees(self.lexicon.combatants) and not cursor.sees(self.lexicon.sides):
+        if not cursor.sees(lexicon.combatants) and not cursor.sees(lexicon.sides):
             cursor.match(_LIST_MARK)
+            after = cursor.ahead()
+            if after.accept("the") and (after.sees(lexicon.combatants) or after.sees(lexicon.kinds)):
+                cursor = after
         tag = cursor.match(_TAG)
         for line in self._lines(number, cursor):
             self._append(line, tag)
@@ -114,6 +119,10 @@ class PlayReader:
         lexicon = self.lexicon
         if self._is_heading(cursor.ahead()):
             return []
+        if (turn := self._round_of_turn(cursor.ahead())) is not None:
+            markers = (self.lines[index].marker for index in reversed(self.unretracted))
+            current = next((each.number for each in markers if isinstance(each, ev.RoundStarted)), None)
+            return [] if turn == current else [Line(number, ev.RoundStarted(turn))]
         if shared := self._for_each_actor(number, cursor.ahead()):
             return shared
         side = None if cursor.sees(lexicon.combatants) else cursor.ahead().find(lexicon.sides)
@@ -127,7 +136,7 @@ class PlayReader:
         if keyword is None and (stated := self._outcomes_alone(number, cursor)) is not None:
             return stated
         lines = [keyword or self._action(number, cursor)]
-        if not lines[0].rolls and cursor.match(actions.TWICE):
+        if not lines[0].rolls and cursor.match(action_parts.TWICE):
             lines.append(Line(number, lines[0].marker))
         elif isinstance(first := lines[0].marker, ev.Declared) and self._moves_on(first, cursor):
             lines.append(Line(number, ev.Declared(first.verb, first.actor, distance=cursor.inches())))
@@ -165,7 +174,9 @@ class PlayReader:
         form = lexicon.vocabulary.verbs.get(verb or "")
         if form and (form.actor == "side") == (name in lexicon.side_of):
             return None
-        cause = self._action_that_caused(name, has_a_verb=bool(form))
+        # A unit's test of morale may be for a whole combat, and not for the last blows struck in it.
+        stands_alone = form and form.role == "aftermath"
+        cause = None if stands_alone else self._action_that_caused(name, has_a_verb=bool(form))
         if cause is None and verb is None:
             # If the line above was refused, it may have been the cause.
             return [] if self.lines and self.lines[-1].marker is _UNREAD else None
@@ -211,6 +222,13 @@ class PlayReader:
         """Consumes the `and` of `Vex moves 5" and 4"`."""
         form = self.lexicon.vocabulary.verbs.get(action.verb)
         return bool(form and form.distance == "direct" and action.distance and cursor.match(_FURTHER))
+
+    def _round_of_turn(self, cursor: Cursor) -> int | None:
+        """The round in a heading for one side's turn: `Red turn 2` or `T2 Red`."""
+        side = cursor.find(self.lexicon.sides)
+        turn = cursor.match(_SIDES_ROUND)
+        side = side or cursor.find(self.lexicon.sides)
+        return int(turn[1]) if turn and side and not cursor.rest else None
 
     def _is_heading(self, cursor: Cursor) -> bool:
         if (after := cursor.ahead()).find(self.lexicon.sides) and _TURN.fullmatch(after.rest):
@@ -264,15 +282,16 @@ class PlayReader:
 
     def _opponent(self, action: ev.Declared, verbs: tuple[str, ...]) -> str:
         """Who `Holt reacts` is aimed at: the other party to Holt's last action of one of these kinds."""
-        name, side_of = action.actor, self.lexicon.side_of
+        name, side_of, unit_of = action.actor, self.lexicon.side_of, self.lexicon.unit_of
         for line in (self.lines[index] for index in reversed(self.unretracted)):
             if not isinstance(earlier := line.marker, ev.Declared) or earlier.verb not in verbs:
                 continue
             named = [earlier.target or name, *(each for fact in earlier.facts for each in fact.names)]
-            if earlier.actor == name and earlier.target:
+            if unit_of(earlier.actor) == unit_of(name) and earlier.target:
                 return earlier.target
-            if earlier.actor and side_of[earlier.actor] != side_of[name] and name in named:
-                return earlier.actor
+            is_named = unit_of(name) in map(unit_of, named)
+            if earlier.actor and side_of[earlier.actor] != side_of[name] and is_named:
+                return unit_of(earlier.actor) or ""
         raise BadInput(f"say who {name} {action.verb}: no earlier line shows it.")
 
     def _more_rolls(self, cursor: Cursor) -> bool:

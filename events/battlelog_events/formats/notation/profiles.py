@@ -14,7 +14,8 @@ from battlelog_schemas.vocabulary import Vocabulary
 _NAME = re.compile(rf"{QUOTED}(?=\s*(?:[(:]|$))|[^(:]*")
 _STAT = re.compile(rf"({QUOTED}|.*?[^\s:=])(?:\s*[:=]\s*|\s+)({QUOTED}|\S+)|([A-Za-z]+)(\d\S*)")
 _FIGURE = re.compile(r'([A-Za-z]+) ?[:=]? ?\d{1,3}[+"]?')
-_WHOLE = re.compile(r'([-+]?\d{1,6})\s*[+"]?')
+_FIGURES = re.compile(rf"{_FIGURE.pattern}(?: {_FIGURE.pattern})+")
+_WHOLE = re.compile(r'([-+]?\d{1,6})\s*[+"%]?')
 _HAS_LETTERS = re.compile(r"(?!d\d)[^\W\d]", re.I)
 _DECIMAL = re.compile(r'([-+]?\d{1,6}\.\d+)"?')
 
@@ -62,6 +63,7 @@ def parse_description(line: str, clauses: tuple[str, ...]) -> Description:
     )
     for tail in tails:
         key, colon, value = tail.partition(":")
+        key = "skills" if fold(key) == "powers" else key
         key = fold(key) if fold(key) in clauses else f"{fold(key)}s"
         if not colon or key not in clauses:
             expected = " or ".join(f'"{clause}:"' for clause in clauses)
@@ -97,9 +99,15 @@ def move_characteristics(found: Description, vocabulary: Vocabulary) -> None:
     found.bracketed = [*(found.bracketed or ()), *stated]
 
 
+def _separated(part: str) -> list[str]:
+    """Splits a profile that has no commas, such as `M4 WS3 Sv 4+`."""
+    return [figure[0] for figure in _FIGURE.finditer(part)] if _FIGURES.fullmatch(part) else [part]
+
+
 def type_and_profile(parts: list[str], vocabulary: Vocabulary) -> tuple[str, dict[str, Stat]]:
     """Reads a fighter's brackets: an optional type, then characteristics that override the type's."""
     keys = words(vocabulary.characteristics, vocabulary.synonyms).meanings
+    parts = [figure for part in parts for figure in _separated(part)]
     first = _STAT.fullmatch(parts[0]) if parts else None
     untyped = not parts or (first and fold(first[1] or first[3]) in keys)
     profile: dict[str, Stat] = {}

@@ -20,7 +20,7 @@ from battlelog_events.formats.notation.header import (
     Ruleset,
 )
 from battlelog_events.formats.notation.names import Lexicon, phases_of, roll_offs, verbs_of
-from battlelog_events.formats.notation.play import Line, PlayReader
+from battlelog_events.formats.notation.play import NUMBERED_ROUND, Line, PlayReader
 from battlelog_events.formats.notation.problems import Problems
 from battlelog_events.formats.notation.scanner import Cursor, Words, clean, unquoted, words
 from battlelog_events.formats.notation.sides import GangLookup, SideDraft
@@ -33,7 +33,8 @@ from battlelog_schemas.forces import Side
 NOTATION_VERSION = 2
 _FORMAT_LINE = re.compile(r"format ?: ?(\d{1,9})", re.I)
 _PLAY_KEYWORD = re.compile(
-    r"\[|(?:round|turn):? ?\d|r ?\d+:?$|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)",
+    rf"\[|(?:round|turn):? ?\d|{NUMBERED_ROUND}[^(]*$"
+    r"|(?:result ?:|positions ?->|effect\b|ruling\b|dispute\b|retract\b)",
     re.I,
 )
 
@@ -71,7 +72,8 @@ def read_battle(
     problems.raise_any()
     if "version" not in header.values:
         opened = inferences.with_reserves(opened, play.lines)
-        inferences.link_continued_actions(opened, play.lines, vocabulary)
+        inferences.link_continued_actions(play.lines, play.lexicon)
+        inferences.spread_unit_conditions(play.lines, play.lexicon)
     return ParsedBattle(opened, play.lines)
 
 

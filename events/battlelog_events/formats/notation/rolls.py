@@ -17,7 +17,8 @@ _NUMBER = re.compile(r"(?:\d+|\?)(?![\w\"])")
 _AGAIN = r"(?:re-?roll(?:ed|s)?|parried|parry)(?: to)?"
 _REROLLED = re.compile(rf">|{_AGAIN}\b(?= [\w?])|\({_AGAIN}(?= [\w+]+\))", re.I)
 _REMARK = re.compile(
-    r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|(?:inch(?:es)?|(?:and )?(?:pass(?:ed|es)?|fail(?:ed|s)?))\b",
+    r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|"
+    r"(?:inch(?:es)?|y(?:ar)?ds?|ok|(?:and )?(?:pass(?:ed|es)?|fail(?:ed|s)?))\b",
     re.I,
 )
 _TO = re.compile(r"(?:to|rolls?)\b", re.I)
@@ -95,11 +96,25 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
             if not purpose or cursor.sees(lexicon.purposes) or not face_is_next(cursor, lexicon, purpose):
                 purpose, about = _purpose_and_subject(cursor, lexicon)
                 purpose = purpose if rolled else _as_first_roll(purpose, declared, lexicon)
-            rolled += [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about)
+            more, looked_up = _rolls_and_result(cursor, lexicon, purpose, about)
+            rolled, choices = [*rolled, *more], [*choices, *looked_up]
         check_count(rolled)
         if not cursor.match(_NEXT_ROLL) or VERDICT.match(cursor.rest) or fact_is_next(cursor, lexicon):
             break
     return rolled, choices
+
+
+def _rolls_and_result(
+    cursor: Cursor, lexicon: Lexicon, purpose: str, about: str | None
+) -> tuple[list[ev.Rolled], list[ev.Chose]]:
+    """Reads the dice of one purpose and, as in `93 (chest)`, what the players read off a table for them."""
+    results, after = lexicon.vocabulary.purposes[purpose].results, cursor.ahead()
+    die, bracket = after.match(_NUMBER), after.accept("(")
+    result = after.find(lexicon.words(*results))
+    if result is None or (bracket and not after.accept(")")):
+        return [] if cursor.match(_NOT_ROLLED) else _rolls(cursor, lexicon, purpose, about), []
+    cursor.position = after.position
+    return _rolls(Cursor(die[0]), lexicon, purpose, about) if die else [], [ev.Chose(purpose, result)]
 
 
 def _dice_first(cursor: Cursor, lexicon: Lexicon) -> str | None:

@@ -11,7 +11,7 @@ _IRREGULAR = {
     **{"fell": "fall", "held": "hold", "struck": "strike", "left": "leave", "went": "go", "got": "get"},
     **{"did": "do", "are": "is", "dropped": "drop", "stepped": "step", "rammed": "ram", "knives": "knife"},
 }
-_ENDING = re.compile(r"(?<=\w\w)(?:ies|ied|y|es|ed|e|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=\w\w)(?:ies|ied|(?<![aeiou])y|es|ed|e|(?<!s)s)$")
 
 
 @lru_cache(maxsize=8192)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from battlelog_projections.kernel import Modifier, TargetNumber
+from battlelog_projections.kernel import Modifier, Rule, TargetNumber
 from battlelog_projections.replay import state_paths
 from battlelog_schemas.events import Declared, WeaponUse
 from battlelog_schemas.forces import Stat
@@ -15,6 +15,7 @@ from .shooting import HIT_OR_MISS, pin
 declare = Declarations()
 
 _BLOW = Verb(target="required", weapon="with", facts=vocabulary.BLOW_FACTS, role="attack")
+_EXCHANGE = replace(_BLOW, follows=("charges", "attacks", "advances on", "counters"))
 LONG_REACH = 4
 UNARMED = Wielded(WeaponUse("unarmed"), {"reach": 0, "damage": "D3+1"})
 _IMPROVISED: dict[str, Stat] = {"reach": 1, "parry": -30, "damage": "D3+2"}
@@ -39,6 +40,15 @@ def in_hands(ctx: Context, name: str) -> list[Wielded]:
     return [as_held(ctx, name, weapon) for weapon in (blades or guns[:1])[:2]] or [UNARMED]
 
 
+def _weapon_used(ctx: Context, action: Declared, rule: Rule) -> Wielded | None:
+    """The weapon of a blow. One that names none was struck unarmed, or with any close combat weapon."""
+    if action.weapons:
+        return characters.wielded(ctx, action, rule)
+    carried = characters.carried(ctx.state.profiles[action.actor or ""])
+    options = [None, *(weapon for weapon in carried if "reach" in weapon.stats)]
+    return ctx.unknown(rule, "the log does not say which weapon was used", options, presume=True)
+
+
 def _set_distance(ctx: Context, name: str, *, apart: bool) -> None:
     """Puts a character and its opponents at arm's length, or else at close quarters."""
     for one in (name, *ctx.state.models[name].contacts):
@@ -58,7 +68,7 @@ def _require_combat(ctx: Context, action: Declared) -> None:
 @declare.action("charges", form=replace(_BLOW, distance="at", facts=(vocabulary.ARMS_LENGTH, *_BLOW.facts)))
 def charge(ctx: Context, action: Declared) -> None:
     name, target = action.actor or "", action.target or ""
-    weapon = characters.wielded(ctx, action, citations.CHARGE)
+    weapon = _weapon_used(ctx, action, citations.CHARGE)
     if action.distance is not None:
         ctx.unchecked(citations.CHARGE_DISTANCE, "the book gives no rate")
     ctx.set(state_paths.contact(name, target), True, citations.CHARGE)
@@ -71,7 +81,7 @@ def charge(ctx: Context, action: Declared) -> None:
         injuries.end_combat(ctx, target)
 
 
-@declare.action("attacks", "advances on", "counters", form=_BLOW)
+@declare.action("attacks", "advances on", "counters", form=_EXCHANGE)
 def attack(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
@@ -81,7 +91,7 @@ def attack(ctx: Context, action: Declared) -> None:
     if action.verb == "advances on":
         _require_arms_length(ctx, name)
         _set_distance(ctx, name, apart=False)
-    _blow(ctx, action, characters.wielded(ctx, action, citations.ATTACK))
+    _blow(ctx, action, _weapon_used(ctx, action, citations.ATTACK))
 
 
 def _require_arms_length(ctx: Context, name: str) -> None:
@@ -94,7 +104,8 @@ def fire_pistol(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     _require_combat(ctx, action)
     _require_arms_length(ctx, name)
-    pistol = characters.wielded(ctx, action, citations.COMBAT_ACTIONS) or UNARMED
+    pistols = (weapon for weapon in characters.carried(ctx.state.profiles[name]) if "pistol" in weapon.traits)
+    pistol = characters.wielded(ctx, action, citations.COMBAT_ACTIONS) or next(pistols, UNARMED)
     if "pistol" not in pistol.traits:
         ctx.fault(citations.COMBAT_ACTIONS, "Only a pistol may be fired in close combat.")
     _resolve(ctx, action, pistol, [])

@@ -190,7 +190,7 @@ def heal(ctx: Context, name: str, rule: Rule) -> bool:
     return True
 
 
-@declare.action("recovers", form=Verb(facts=("location",)))
+@declare.action("recovers", form=Verb(facts=("location",), roll="toughness"))
 def recover(ctx: Context, action: Declared) -> None:
     name, fact = action.actor or "", action.fact("location")
     location = fact.names[0].lower() if fact and fact.names else None

@@ -38,12 +38,12 @@ class Inquisitor(Ruleset[InquisitorState]):
                 ctx.rules_state.fully_logged = False
 
     def track_without_dice(self, ctx: Context, action: ev.Declared) -> None:
+        action = _as_meant(ctx, action)
         if action.verb == "declares":
             turns.take_turn(ctx, action.actor or "")
         elif action.verb == "endures":
             ctx.rules_state.endured |= {action.actor or ""}
         elif not self.actions[action.verb].bookkeeping:
-            action = _as_meant(ctx, action)
             turns.pay(ctx, action)
             _remember(ctx, action)
 
@@ -120,8 +120,12 @@ def _remember(ctx: Context, action: ev.Declared) -> None:
 
 
 def _as_meant(ctx: Context, action: ev.Declared) -> ev.Declared:
-    """Outside close combat, "fires at" is an ordinary shot."""
+    """The verb for what was done: a shot is "fires at" only in close combat, and upkeep is "endures"."""
     name = action.actor or ""
+    if action.verb == "recovers" and ctx.rules_state.ended and not action.fact("location"):
+        return replace(action, verb="endures")
+    if action.verb == "shoots" and action.target in ctx.state.models[name].contacts:
+        return action if characters.combat_in_doubt(ctx, name) else replace(action, verb="fires at")
     if action.verb != "fires at" or ctx.state.models[name].contacts:
         return action
     ranged = action.distance is not None or action.fact("range modifier")

@@ -111,7 +111,7 @@ def take_turn(ctx: Context, name: str) -> None:
     rules_state.turn = Turn(name, None)
 
 
-@declare.action("declares", form=Verb(facts=("plan",)), bookkeeping=True)
+@declare.action("declares", form=Verb(facts=("plan",), roll="action", lists_actions="plan"), bookkeeping=True)
 def roll_actions(ctx: Context, action: Declared) -> None:
     name = action.actor or ""
     take_turn(ctx, name)
@@ -184,7 +184,7 @@ def pay(ctx: Context, action: Declared) -> None:
         rule = citations.MOVEMENT if pace else citations.ACTION_ROLL
         ctx.fault(rule, f"This takes {plural(cost, 'action')}{pace}, and {name} had {left} left.")
         left = None
-    plan = turn.plan if combined or verb == "steadies" else _follow_plan(ctx, action, turn, fighting=fighting)
+    plan = turn.plan if combined else _follow_plan(ctx, action, turn, fighting=fighting)
     rules_state.turn = replace(
         turn,
         actions_left=left and max(left - cost, 0),
@@ -234,6 +234,9 @@ def _check_allowed(ctx: Context, action: Declared, turn: Turn, *, fighting: bool
 def _follow_plan(ctx: Context, action: Declared, turn: Turn, *, fighting: bool) -> tuple[str, ...] | None:
     """Checks an action against the plan, and returns the rest. A pause or close combat ends the plan."""
     plan, verb = turn.plan, action.verb
+    if verb == "steadies":
+        # A pinned character's "recover" is from the pinning.
+        return plan[1:] if plan and plan[0] == "recovers" else plan
     if plan is None or fighting:
         return None
     if verb in vocabulary.RATES and verb in (turn.gait, *plan[:1]):

@@ -1,12 +1,13 @@
 """The words of Inquisitor's notation, except the verbs, which are declared with their actions."""
 
-from battlelog_projections.kernel.declarations import SETTINGS, Declarations
+from battlelog_projections.kernel.declarations import PURPOSES, SETTINGS, Declarations
 from battlelog_schemas.vocabulary import (
     ARRIVALS_UNCHECKED,
     D3,
     DOES,
     SCENERY,
     FactForm,
+    Purpose,
     Setting,
     Vocabulary,
     numbered,
@@ -50,7 +51,7 @@ declare.roll("action")
 declare.roll("hit", D100, role="hit")
 for name in DEFENCES:
     declare.roll(name, D100, concerns_target=True)
-declare.roll("location", D100)
+declare.add(PURPOSES, "location", Purpose(D100, results=tuple(charts.LOCATIONS)))
 for sides, name in DAMAGE_DICE.items():
     declare.roll(name, numbered(sides), (1, 2, 3, 4, 5, 6), role="injury")
 for name in ("nerve", "initiative", "toughness", "shock", "willpower", "resistance", "stimm", "test"):
@@ -93,7 +94,9 @@ declare.synonyms("stands", "stands up", "gets up")
 declare.synonyms("crouches", "kneels")
 declare.synonyms("drops prone", "goes prone", "lies down")
 declare.synonyms("shoots", "shoots at", "fires", "throws")
-declare.synonyms("attacks", "fights", "strikes")
+declare.synonyms("attacks", "fights", "strikes", "swings")
+declare.synonyms("declares", "actions", "rolls actions", "rolls for actions")
+declare.synonyms("recovers", "tests recovery")
 declare.synonyms("counters", "counter-attacks", "counterattacks", "ripostes")
 declare.synonyms("watches", "goes on overwatch", "sets overwatch", "overwatches")
 declare.synonyms("steadies", "recovers from pinning", "recovers from being pinned", "unpins")
@@ -101,7 +104,17 @@ declare.synonyms("advances on", "advances and attacks", "closes on")
 declare.synonyms("aims", "takes aim")
 declare.synonyms("pauses", "pauses for breath")
 declare.synonyms(DEAD, "dies")
-declare.synonyms(OUT_OF_ACTION, "unconscious")
+declare.synonyms(OUT_OF_ACTION, "unconscious", "knocked out", "KO")
+declare.synonyms("end phase", "end of turn", "between turns")
+declare.synonyms(ARMS_LENGTH, "arm's length", "arms length", "at arms length")
+declare.synonyms("location", "loc", "hit location")
+declare.synonyms("damage", "dmg")
+declare.synonyms("shock", "system shock")
+declare.synonyms("initiative", "init")
+declare.synonyms("healing", "heals")
+for location in charts.LOCATIONS:
+    if " " in location:
+        declare.synonyms(location, f"{location[0].upper()} {location.split()[1]}")
 
 VOCABULARY = Vocabulary(
     statuses=(ACTIVE, OUT_OF_ACTION, DEAD),
@@ -116,6 +129,8 @@ VOCABULARY = Vocabulary(
     # What a move costs depends on its gait.
     phrases=ARRIVALS_UNCHECKED | {"moves": f'{DOES}, "moves"'},
     force="warband",
+    damage_total=TOTAL,
+    headings=("is stunned and misses", "misses his turn", "misses her turn", "misses the turn"),
     weapon_figures={
         **dict.fromkeys(("range", "shots", "reach"), ()),
         **{"accuracy": ("Acc",), "damage": ("Dam",), "weight": ("Wt",), "parry": ("parry penalty",)},

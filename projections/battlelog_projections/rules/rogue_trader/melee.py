@@ -22,7 +22,7 @@ FIGHTS, STRIKES, BREAKS_OFF = "fights", "strikes at", "breaks off"
 UPHILL, OBSTACLE = declare.fact("uphill"), declare.fact("defended obstacle")
 WRONG_HAND, HELPLESS = declare.fact("wrong hand"), declare.fact("helpless")
 _FACTS = (vocabulary.MODELS, UPHILL, OBSTACLE, WRONG_HAND, HELPLESS, vocabulary.IMPROVISED)
-_VERB = Verb(target="required", weapon="with", facts=_FACTS, role="attack")
+_VERB = Verb(target="required", weapon="with", facts=_FACTS, role="attack", follows=("charges", FIGHTS))
 _HACK = Verb(weapon="with", facts=(vocabulary.TOUGHNESS,))
 _BREAK_OFF = Verb(distance="direct", facts=movement.GROUND)
 _MAX_ATTACKS = 100

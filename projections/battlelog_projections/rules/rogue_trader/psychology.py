@@ -2,6 +2,7 @@
 
 from battlelog_projections.kernel import Rule
 from battlelog_schemas.events import Declared
+from battlelog_schemas.vocabulary import Verb
 from . import citations, morale, notes, vocabulary
 from .actions import Declarations
 from .models import Can
@@ -85,7 +86,7 @@ def _register(verb: str, rule: Rule, subject_to: str) -> None:
         due = liable and not ctx.rules_state.phase if subject_to else notes.BEGAN_CONFUSED.get(ctx, unit.name)
         return bool(due) and not unit.has_done(verb)
 
-    declare.action(verb, rule, offered=offered, reaction=True, forced=True)(_tests)
+    declare.action(verb, rule, form=Verb(roll=COOL), offered=offered, reaction=True, forced=True)(_tests)
 
 
 for _verb, (_, _rule, _subject_to) in _STATES.items():

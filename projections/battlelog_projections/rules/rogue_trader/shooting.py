@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from battlelog_projections.kernel import CannotFollow, Modifier, Rule, TargetNumber
 from battlelog_schemas.events import Declared
 from battlelog_schemas.vocabulary import Verb
@@ -20,6 +22,7 @@ PLATFORM, DRIVING = declare.fact("moving platform"), declare.fact("driving")
 SPEED, LARGE, SMALL = declare.fact("target moved", "number"), declare.fact("large"), declare.fact("small")
 _FACTS = (SOFT, HARD, vocabulary.MODELS, PLATFORM, SPEED, SPOTTED, INTO_COMBAT, vocabulary.UNENGAGED)
 _VERB = Verb(target="required", weapon="with", distance="at", facts=_FACTS + AREA_FACTS, role="attack")
+_AT_CHARGERS = replace(_VERB, follows=("charges",))
 
 
 def shot_key(model: Model, weapon: Weapon) -> str:
@@ -209,7 +212,9 @@ def _may_stand(unit: Unit) -> bool:
 
 
 @declare.action(SHOOTS, citations.SHOOTING, vocabulary.SHOOTING, form=_VERB, offered=may_shoot)
-@declare.action(STANDS, citations.CHARGED, vocabulary.MOVEMENT, form=_VERB, offered=_may_stand, reaction=True)
+@declare.action(
+    STANDS, citations.CHARGED, vocabulary.MOVEMENT, form=_AT_CHARGERS, offered=_may_stand, reaction=True
+)
 def _shoots(unit: Unit, declared: Declared) -> None:
     ctx, target = unit.ctx, Unit(unit.ctx, declared.target)
     if declared.verb == STANDS:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations
-from battlelog_schemas.vocabulary import ARRIVALS_UNCHECKED, SCENERY, Vocabulary, numbered
+from battlelog_schemas.vocabulary import ARRIVALS_UNCHECKED, SCENERY, STAYING_PUT, Vocabulary, numbered
 
 declare = Declarations()
 
@@ -11,15 +11,23 @@ ACTIVE, REMOVED, FLED, WITHDRAWN = "active", "removed", "fled", "withdrawn"
 PHASES = ("movement", "shooting", "hand-to-hand", "reserves", "psionics", "rallying")
 MOVEMENT, SHOOTING, COMBAT, RESERVES, PSIONICS, RALLYING = PHASES
 
-declare.synonyms(REMOVED, "killed", "slain", "dead", "destroyed", "collapses", "out of action")
+declare.synonyms(REMOVED, "killed", "slain", "dead", "destroyed", "dies", "collapses", "out of action")
 
 declare.synonyms(COMBAT, "combat", "close combat")
 declare.synonyms(PSIONICS, "psychic")
 declare.synonyms(RALLYING, "rally")
-declare.synonyms("moves", "advances", "walks", "climbs")
+declare.synonyms("moves", "advances", "walks", "climbs", "follows")
+declare.synonyms("drives", "accelerates to", "slows to")
+declare.synonyms("reserve moves", "reserves")
+declare.synonyms("flees", "runs away")
+declare.synonyms("is pushed back", "pushed back")
 declare.synonyms("shoots", "shoots at", "fires at", "fires", "opens fire", "throws")
-declare.synonyms("fights", "attacks", "fights back", "strikes back")
-declare.synonyms("stands and fires at", "stands and shoots at", "stands and shoots")
+declare.synonyms("fights", "attacks", "fights back", "strikes back", "hits back", "attacks back")
+declare.synonyms("strikes at", "free hack", "free strike")
+declare.synonyms("checks damage", "tests special damage")
+declare.synonyms(
+    "stands and fires at", "stands and shoots at", "stands and shoots", "stands and fires", "stands & fires"
+)
 declare.synonyms("gets out", "disembarks", "dismounts")
 declare.synonyms("boards", "embarks on", "embarks")
 declare.synonyms("gets up", "stands up")
@@ -52,6 +60,7 @@ VOCABULARY = Vocabulary(
     model="model",
     objects=SCENERY,
     phrases=ARRIVALS_UNCHECKED,
+    headings=STAYING_PUT,
     force="force",
     currency="points",
     phases=PHASES,
@@ -63,6 +72,9 @@ VOCABULARY = Vocabulary(
 
 HIT, WOUND = declare.roll("hit", role="hit"), declare.roll("wound", role="wound")
 SAVE, CONFIRM = declare.roll("save", concerns_target=True, role="save"), declare.roll("confirm")
+declare.synonyms(SAVE, "armour save", "Sv")
+declare.synonyms("will", "psychic save")
+declare.synonyms("covering", "covers", "under the template", "under the marker")
 DAMAGE = {
     sides: declare.roll("damage" if sides == 6 else f"d{sides} damage", numbered(sides), (1, 2, 3, 4))
     for sides in (6, 3, 4, 8, 10, 12, 20)

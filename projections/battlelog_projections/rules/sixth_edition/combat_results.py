@@ -84,7 +84,7 @@ def tests_morale(ctx: Context, declared: Declared) -> None:
         options = list(dict.fromkeys([margin or 1, *range(1, 11)]))
         margin = ctx.unknown(rule, "the log does not show where the turn began", options, presume=True)
     if ctx.rules_state.without_dice and unit.stated(vocabulary.BROKEN):
-        notes.ACTED.mark(ctx, "falls back", unit.name)
+        notes.FELL_BACK.mark(ctx, unit.name)
         locks.release(ctx, lambda other: other.name == unit.name)
     if not margin or unit.any_can(Can.INTRACTABLE):
         ctx.fault(

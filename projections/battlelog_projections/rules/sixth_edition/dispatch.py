@@ -17,6 +17,7 @@ from . import (
     vocabulary,
 )
 from .actions import BARRED_BY_LOCK, SET_UP, Action, bars
+from .capabilities import Can
 from .melee_attacks import may_strike
 from .state import Context, without
 from .units import Unit
@@ -123,6 +124,9 @@ def _check_actor(unit: Unit, declared: Declared, action: Action) -> None:
         unit.lose(vocabulary.IN_RESERVE, citations.RESERVES)
     if action.needs and not unit.can(action.needs):
         ctx.fault(action.rule, f'{unit.name} lacks the special rule that "{declared.verb}" takes.')
+    if declared.verb == "consolidates" and {foe.any_can(Can.INTRACTABLE) for foe in unit.foes} == {True}:
+        # An intractable unit holds nobody once the blows are struck.
+        locks.release(ctx, lambda other: other.name == unit.host)
     if action.types & BARRED_BY_LOCK:
         locks.end_if_in_doubt(unit)
     for rule, why in bars(unit, action.types):

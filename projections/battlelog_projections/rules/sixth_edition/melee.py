@@ -50,7 +50,13 @@ def has_blows_left(unit: Unit) -> bool:
 
 @declare.action(
     "fights",
-    Verb(target="required", weapon="with", facts=_FACTS, role="attack"),
+    Verb(
+        target="required",
+        weapon="with",
+        facts=_FACTS,
+        role="attack",
+        follows=("charges", "engages", "fights"),
+    ),
     citations.ATTACKS,
     vocabulary.ASSAULT,
     types=(COMBAT,),

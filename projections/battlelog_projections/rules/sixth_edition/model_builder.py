@@ -1,5 +1,6 @@
 """Fits a roster's model to the draft, and says what a roster lacks for it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ def equipped(ruleset: Ruleset[Any], stored: forces.Model) -> forces.Model:
     unknown = [name for name in others if name in abilities_of(ruleset, (name,)).unknown]
     return replace(
         stored,
+        profile=_with_facings(stored.profile),
         weapons=(*stored.weapons, *(weapons[name] for name in (*stored.unknown, *bare) if name in weapons)),
         gear=(
             *(item for item in stored.gear if item.name not in weapons),
@@ -28,6 +30,15 @@ def equipped(ruleset: Ruleset[Any], stored: forces.Model) -> forces.Model:
         ),
         unknown=tuple(unknown),
     )
+
+
+def _with_facings(profile: dict[str, forces.Stat]) -> dict[str, forces.Stat]:
+    """Reads `AV 14/13/10` as the front, side and rear armour."""
+    values = re.fullmatch(r"(\d{1,2})/(\d{1,2})/(\d{1,2})", str(profile.get("AV")))
+    if not values:
+        return profile
+    facings = dict(zip(("Front", "Side", "Rear"), map(int, values.groups()), strict=True))
+    return facings | {name: value for name, value in profile.items() if name != "AV"}
 
 
 def lacking(ruleset: Ruleset[Any], roster: Sequence[forces.Model]) -> Iterator[str]:

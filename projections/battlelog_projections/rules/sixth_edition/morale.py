@@ -16,7 +16,7 @@ from .vocabulary import CONSOLIDATION, MOVEMENT
 
 declare = Declarations()
 
-_RETREAT = Verb(facts=(vocabulary.EDGE,))
+_RETREAT = Verb(facts=(vocabulary.EDGE,), roll=vocabulary.FALL_BACK)
 _SURROUNDING = Verb(target="required", distance="at", role="aftermath")
 _FEARLESS_AGAINST = {vocabulary.MORALE: 1, vocabulary.PINNING: 2, vocabulary.LEADERSHIP: 3}
 
@@ -122,7 +122,7 @@ def flee(unit: Unit) -> None:
 
 def _fall_back(unit: Unit) -> None:
     ctx = unit.ctx
-    notes.ACTED.mark(ctx, "falls back", unit.name)
+    notes.FELL_BACK.mark(ctx, unit.name)
     inches = move_value(unit) + dice.number(ctx, vocabulary.FALL_BACK, citations.FALL_BACK, unit.name)
     edge = ctx.marker.number(vocabulary.EDGE) if isinstance(ctx.marker, Declared) else None
     written_off = vocabulary.WITHDRAWN in (ctx.written_value(state_paths.status(m.name)) for m in unit.alive)
@@ -146,7 +146,7 @@ def must_fall_back(unit: Unit) -> bool:
     return (
         unit.shows(vocabulary.BROKEN)
         and ctx.setting(vocabulary.FALLS_BACK) != "on breaking"
-        and not (notes.ACTED.get(ctx, "falls back", unit.name) or unit.foes or fearlessness(unit))
+        and not (notes.FELL_BACK.get(ctx, unit.name) or unit.foes or fearlessness(unit))
     )
 
 

@@ -27,6 +27,7 @@ class Fire(Struct, frozen=True):
 
 # Any action
 ACTED = Flag(TURN)  # verb, unit or side: kept for the actions that are allowed once
+FELL_BACK = Flag(TURN)  # unit: it owes no further Fall Back move, though the draft can be read to allow one
 TURNS_BEGUN = Note(GAME, 0)  # side
 LOSSES_UNKNOWN = Flag(TURN)  # unit: it was in an attack whose dice were not followed
 GUESSED_CASUALTY = Flag(GAME)  # model: the log did not name it, so another may have fallen in its place

@@ -4,6 +4,7 @@ from importlib.resources import files
 from typing import Any
 
 from battlelog_projections.kernel import RulesContext, TargetNumber
+from battlelog_projections.kernel.common_actions import VP
 from battlelog_projections.kernel.scenarios.definition import SystemWords
 from battlelog_projections.kernel.scenarios.formulas import MANY, Range, exactly
 from battlelog_projections.kernel.scenarios.library import scenarios_in
@@ -79,7 +80,7 @@ def holds_objective(ctx: Context, declared: Declared) -> None:
     rule, final = citations.OBJECTIVES, bool(declared.fact(AT_THE_END))
     if final:
         turns.SEQUENCE.finish_round(ctx)
-    unit, claimed = Unit(ctx, declared.actor), count_of(declared, SCORING)
+    unit, claimed = Unit(ctx, declared.actor), count_of(declared, SCORING if declared.fact(SCORING) else VP)
     (_check_final_claim if final else _check_claim)(unit)
     if why := why_it_cannot_hold(unit):
         ctx.fault(rule, f"{unit.name} is {why}, and cannot hold an objective.")

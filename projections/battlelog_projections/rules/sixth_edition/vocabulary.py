@@ -3,21 +3,28 @@
 from functools import partial
 
 from battlelog_projections.kernel import Declarations, common_actions
-from battlelog_schemas.vocabulary import D3, SCENERY, Die, Vocabulary
+from battlelog_schemas.vocabulary import D3, SCENERY, STAYING_PUT, Die, Vocabulary
 
 declare = Declarations()
 
 ACTIVE, REMOVED, WRECKED, EXPLODED, WITHDRAWN = "active", "removed", "wrecked", "exploded", "withdrawn"
 LOST = (REMOVED, WRECKED, EXPLODED)
 
-declare.synonyms(REMOVED, "killed", "dead", "destroyed", "out of action")
+declare.synonyms(REMOVED, "killed", "dead", "dies", "slain", "destroyed", "out of action")
 declare.synonyms(EXPLODED, "explodes")
 
-declare.synonyms("moves", "advances", "walks", "climbs")
-declare.synonyms("shoots", "fires", "opens fire", "throws")
-declare.synonyms("fights", "fights back", "strikes back")
+declare.synonyms("moves", "advances", "walks", "climbs", "jumps", "flies", "drives", "rides")
+declare.synonyms("shoots", "fires", "opens fire", "throws", "rapid fires")
+declare.synonyms("fights", "fights back", "strikes back", "hits back", "attacks back")
+declare.synonyms("fights", "strikes first", "alpha strikes")
+declare.synonyms("tests morale", "tests Ld")
+declare.synonyms("embarks on", "starts in", "deploys in")
+declare.synonyms("casts", "channels")
+declare.synonyms("bids", "raises", "raises to")
+declare.synonyms("bails out", "bails")
+declare.synonyms("goes first", "takes first turn")
 declare.synonyms("charges", "assaults")
-declare.synonyms("waits in reserve", "in reserve")
+declare.synonyms("waits in reserve", "in reserve", "is in reserve", "is held in reserve")
 declare.synonyms("leaves the table", "leaves the battlefield")
 
 _of_unit = partial(declare.condition, scope="unit")
@@ -41,6 +48,7 @@ VOCABULARY = Vocabulary(
     weapon_conditions=(SPENT,),
     model="model",
     objects=SCENERY,
+    headings=STAYING_PUT,
     force="force",
     currency="points",
     phases=PHASES,
@@ -64,10 +72,16 @@ FALL_BACK, ESCAPE = _targets_roll("fall back"), declare.roll("escape")
 EXPLOSION, DEBRIS = _targets_roll("explosion"), _targets_roll("debris")
 RENDING, TEMPLATE, PASSENGER_HITS = (declare.roll(name, D3) for name in ("rending", "template", "passengers"))
 DISTANCE, LEADERSHIP = declare.roll("distance", dice=(2,)), declare.roll("leadership", dice=(2,))
+declare.synonyms(SAVE, "armour save", "cover save", "invulnerable save", "inv save", "inv", "Sv")
+declare.synonyms(PENETRATION, "armour penetration", "pen")
+declare.synonyms(ESCAPE, "sweeping advance")
 SCATTER = declare.roll("scatter", die=Die("Scatter", ("hit",) * 2 + ("arrow",) * 4))
 
 DIFFICULT, DANGEROUS = declare.fact("difficult terrain"), declare.fact("dangerous terrain")
 COVERING, EDGE = declare.fact("covering", "number"), declare.fact("edge", "number")
+declare.synonyms(COVERING, "covers", "under the template", "under the blast", "under the marker")
+declare.synonyms("stake", "SP")
+declare.synonyms(WEAPON_DAMAGE, "weapon damaged")
 CONTINUED = declare.fact("continued")
 FACINGS = {declare.fact(f"{facing.lower()} armour"): facing for facing in ("Front", "Side", "Rear")}
 
