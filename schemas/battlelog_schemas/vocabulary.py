@@ -143,6 +143,9 @@ class Vocabulary(Struct, frozen=True):
     write to an action with facts, as "climbs" stands for "moves, climbing 0". `headings` begin lines
     that people write and that say nothing. Costs are in `currency`.
 
+    `own_dice` maps a roll to the one that replaces it for a model with the rule of that name.
+    `both pistols` are the two weapons with the `pistol_trait`.
+
     `rerolls` maps a word such as "parry" to the roll that it makes someone take again. `weapon_figures`
     gives the other spellings of each figure in a `weapon:` line. In a system with no Wounds, `damage_total`
     is the counter that `takes 8 damage` adds to.
@@ -175,5 +178,7 @@ class Vocabulary(Struct, frozen=True):
     headings: tuple[str, ...] = ()
     currency: str = "credits"
     rerolls: dict[str, str] = {}
+    own_dice: dict[str, str] = {}
+    pistol_trait: str = ""
     weapon_figures: dict[str, tuple[str, ...]] = {}
     damage_total: str | None = None

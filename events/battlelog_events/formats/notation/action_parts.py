@@ -44,10 +44,14 @@ _BEFORE_FACT = re.compile(
 _NOTHING_TO_NOTE = re.compile(
     r"(?:no cover|(?:target )?(?:out )?in (?:the )?open|again|instead|too|as well|twin guns(?: blazing)?"
     r"|(?:at )?point[ -]blank(?: range)?|target (?:is )?(?:prone|pinned|engaged|standing)"
-    r"|off(?= ?(?:$|:|->|with ))"
-    r"|unarmed|bare-?handed|with (?:\w+ )?(?:bare hands|fists(?= ?(?:$|[:,]|->))))\b",
+    r"|off(?= ?(?:$|:|->|with )))\b",
     re.I,
 )
+_UNARMED = re.compile(
+    r"(?:unarmed|bare-?handed|with (?:\w+ )?(?:bare hands|fists(?= ?(?:$|[:,]|->))))\b", re.I
+)
+_ROUND_FROM = re.compile(r"(?:an? )?([\w-]+(?: \w+){0,2}?) from\b", re.I)
+_BOTH_PISTOLS = re.compile(rf"{_PAIR.pattern} (?:{ARTICLE.pattern} )?(?:pistols|sidearms)\b", re.I)
 _PRONOUN = re.compile(r"(?:him|her|it|them)(?= ?(?:$|[:,]|->|(?:off|with|again)\b))", re.I)
 GIVES_UP = re.compile(
     r"(?:voluntarily |(?:chooses?|decides?) to )?"
@@ -122,8 +126,10 @@ class Parts:
             steps = re.sub(",(?: then)?", " then", cursor.text_until(_END_OF_STEPS))
             self._took(cursor, facts=(ev.Fact(verb.lists_actions, names=(steps,)),))
         takes = (
+            self._take_bare_hands,
             self._take_target,
             self._take_known_weapons,
+            self._take_helpers,
             self._take_fact,
             self._take_profile,
             self._take_weapons,
@@ -194,6 +200,13 @@ class Parts:
                 return self._took(cursor, target=target)
         return bool(self.verb.follows and self.cursor.match(_PRONOUN))
 
+    def _take_bare_hands(self) -> bool:
+        if not self.cursor.match(_UNARMED):
+            return False
+        name = self.verb.weapon == "with" and self.lexicon.weapon_name("unarmed")
+        weapons = self.declared.weapons or ((ev.WeaponUse(name),) if name else ())
+        return self._took(self.cursor, weapons=weapons)
+
     def _take_weapons(self) -> bool:
         cursor = self.cursor.ahead()
         if self.verb.weapon == "none" or self.declared.weapons:
@@ -229,12 +242,29 @@ class Parts:
 
     def _weapons(self, cursor: Cursor) -> tuple[ev.WeaponUse, ...]:
         lexicon, actor = self.lexicon, self.declared.actor
+        if cursor.ahead().match(_BOTH_PISTOLS) and len(pistols := lexicon.pistols(actor)) == 2:
+            cursor.match(_BOTH_PISTOLS)
+            return pistols
+        if launched := self._from_a_launcher(cursor):
+            return (launched,)
         weapons: list[ev.WeaponUse] = []
         while True:
             pair = not cursor.sees(lexicon.carried(actor).spellings) and cursor.match(_PAIR)
             weapons += [lexicon.weapon(cursor, actor)] * (2 if pair else 1)
             if second_action_follows(cursor.ahead(), lexicon) or not self._another_weapon(cursor):
                 return tuple(weapons)
+
+    def _from_a_launcher(self, cursor: Cursor) -> ev.WeaponUse | None:
+        """Reads `a frag grenade from her launcher`."""
+        lexicon, actor, after = self.lexicon, self.declared.actor, cursor.ahead()
+        if not (round_fired := after.match(_ROUND_FROM)):
+            return None
+        try:
+            use = lexicon.with_profile(lexicon.weapon(after, actor), actor, round_fired[1])
+        except BadInput:
+            return None
+        cursor.position = after.position if use else cursor.position
+        return use
 
     def _another_weapon(self, cursor: Cursor) -> bool:
         """Consumes the comma or the `and` of `with boltguns, pistols and flamer`."""
@@ -269,6 +299,16 @@ class Parts:
             if fact := self._fact(cursor) or self._counted_fact(cursor):
                 return self._took(cursor, facts=(*self.declared.facts, fact))
         return False
+
+    def _take_helpers(self) -> bool:
+        """Reads `Holt and Dace assisting` as a count."""
+        cursor, lexicon = self.cursor.ahead(), self.lexicon
+        if not cursor.sees(lexicon.combatants):
+            return False
+        count, name = len(lexicon.listed(cursor, lexicon.combatants)), cursor.find(lexicon.facts)
+        if name not in self.verb.facts or lexicon.vocabulary.facts[name] != "number" or cursor.peek_number():
+            return False
+        return self._took(cursor, facts=(*self.declared.facts, ev.Fact(name, (float(count),))))
 
     def _counted_fact(self, cursor: Cursor) -> ev.Fact | None:
         """Reads `2 assists`, or the bare number of `scores 2`."""

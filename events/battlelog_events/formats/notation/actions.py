@@ -23,7 +23,9 @@ _BARE_DICE = re.compile(
     r"(\()?(\d{1,2}(?: ?[+> ] ?\d{1,2}){0,9})(?(1)\))(?= ?(?:->|- |,|\.?$|(?:ok|pass|fail)))", re.I
 )
 _ASIDE = re.compile(r" \(([^()\"]*)\)(?= ?(?::|->|$))")
-_A_TEST = re.compile(r"(?:passes|fails)(?: [\w-]+){1,3} (?:test|check|roll)\b", re.I)
+_A_TEST = re.compile(
+    r"(?:(?:pass|fail)(?:e?s|ed)(?: [\w-]+){1,3} (?:test|check|roll)|(?:holds|held) \w+ nerve)\b", re.I
+)
 
 
 def starts_action(cursor: Cursor, lexicon: Lexicon) -> bool:

@@ -13,10 +13,12 @@ from battlelog_schemas.errors import BadInput
 from battlelog_schemas.vocabulary import DOES
 
 _TAKES = re.compile(
-    r"(?:(?:'s|(?:test|check|roll|make|take|fail)(?:s|ed)?|pass(?:e[sd])?|for|an?|his|her|its|their)\b ?)+",
+    r"(?:(?:'s|(?:test|check|roll|make|take|fail)(?:s|ed)?|pass(?:e[sd])?|for|an?|his|her|its|their"
+    r"|made|took|holds?|held|keeps?|kept|loses?|lost)\b ?)+",
     re.I,
 )
 _CHECK = re.compile(r"(?:test|check|roll)\b", re.I)
+_AND_OUTCOME = re.compile(r"(?<= )(test|check|roll),? and ([^:]+)(:(?:(?![-=]>).)+)$", re.I)
 
 
 class Check(Struct):
@@ -31,6 +33,13 @@ class Check(Struct):
 
     def rolls(self, lexicon: Lexicon) -> list[ev.Rolled]:
         return rolls.read(self.dice, lexicon, ev.Declared(DOES, self.subject, object=self.purpose))[0]
+
+
+def put_outcome_last(cursor: Cursor, lexicon: Lexicon) -> None:
+    """Rewrites `fails cool check and flees: 3+2` as `fails cool check: 3+2 -> flees`."""
+    found = _AND_OUTCOME.search(cursor.text, cursor.position)
+    if found and rolls.verdict_is_next(Cursor(found[2]), lexicon):
+        cursor.text = cursor.text[: found.start()] + found.expand(r"\1\3 -> \2")
 
 
 def check(cursor: Cursor, lexicon: Lexicon) -> Check | None:

@@ -21,7 +21,7 @@ _END_OF_WEAPON = re.compile(
     r' ?(?:[,:;(&+]|->|=>|\.\.\.|\.$)| (?:at|and|in|into|on|from|against|\d+ ?")(?!\w)', re.I
 )
 _FILLER = re.compile(
-    r"\b(?:with|using|on|ammo|ammunition|rounds?|shells?|mode|profile|setting|power)\b", re.I
+    r"\b(?:with|using|on|ammo|ammunition|rounds?|shells?|shot|mode|profile|setting|power)\b", re.I
 )
 _TEST_FORMS = (
     *("rolls {}", "rolls for {}", "tests for {}", "checks {}", "passes {}", "fails {}"),
@@ -132,6 +132,11 @@ class Lexicon:
         acts = after.accept("then") or (after.sees(self.verbs) and not after.sees(known))
         return not acts and bool(cursor.match(AND))
 
+    def own_die(self, purpose: str, roller: str | None) -> str:
+        """What a roll is for, given that a model's own rule may replace its die."""
+        own, model = self.vocabulary.own_dice.get(purpose), self.models.get(roller or "")
+        return own if own and model and own in map(fold, (*model.rules, *model.skills)) else purpose
+
     def traits(self, bearer: str | None, uses: tuple[WeaponUse, ...]) -> list[str]:
         """The traits of the weapons used, or of all that are carried if none is named."""
         carried = self.carried(bearer).weapons
@@ -142,6 +147,10 @@ class Lexicon:
             if use.profile in (None, profile.name)
             for trait in profile.traits
         ]
+
+    def pistols(self, bearer: str | None) -> tuple[WeaponUse, ...]:
+        uses = map(WeaponUse, self.carried(bearer).weapons)
+        return tuple(use for use in uses if self.vocabulary.pistol_trait in self.traits(bearer, (use,)))
 
     def carried(self, bearer: str | None) -> Carried:
         if bearer not in self._carried:

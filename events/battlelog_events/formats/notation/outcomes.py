@@ -24,6 +24,7 @@ _SIGNED = re.compile(r"[-+]\d{1,5}\b")
 _POSITION = re.compile(r"at [-+.\d?]", re.I)
 _LINK = re.compile(
     r"(?:(?:(?:goes|went|falls|is) down(?= (?!and\b)\w)|is|are|was|has|gets?|goes|becomes?|takes?"
+    r"|were|got|went|became|took"
     r"|suffers?|gains?|scores?|stays?|remains?|now|still|another|second|also|both|all|with|they"
     r"|falls?(?= (?!short|back|down)\w))\b ?)+",
     re.I,

@@ -76,7 +76,9 @@ class PlayReader:
         if not cursor.sees(lexicon.combatants) and not cursor.sees(lexicon.sides):
             cursor.match(_LIST_MARK)
             after = cursor.ahead()
-            if after.accept("the") and (after.sees(lexicon.combatants) or after.sees(lexicon.kinds)):
+            if after.accept("the") and any(
+                map(after.sees, (lexicon.combatants, lexicon.kinds, lexicon.sides))
+            ):
                 cursor = after
         tag = cursor.match(_TAG)
         for line in self._lines(number, cursor):
@@ -128,6 +130,7 @@ class PlayReader:
         side = None if cursor.sees(lexicon.combatants) else cursor.ahead().find(lexicon.sides)
         if side and (before := actions.without_giving_up(cursor.rest)) != cursor.rest:
             return [*self._lines(number, Cursor(before)), Line(number, ev.Declared(CONCEDES, side))]
+        checks.put_outcome_last(cursor, lexicon)
         if (checked := self._check(number, cursor)) is not None:
             return checked
         keyword = self._keyword_line(number, cursor)
@@ -156,7 +159,7 @@ class PlayReader:
 
     def _add_outcomes(self, line: Line, cursor: Cursor, about: ev.Declared | None) -> None:
         """Reads what follows `->`. Words that change no state are kept with the action."""
-        if not _outcomes_follow(cursor):
+        if not _outcomes_follow(cursor, self.lexicon):
             return
         remarks: list[str] = []
         found = outcomes(cursor, self.lexicon, about, remarks, after_dice=bool(line.rolls))
@@ -361,6 +364,9 @@ class PlayReader:
     def _plain_marker(self, cursor: Cursor) -> ev.Marker | None:
         if started := cursor.match(_ROUND):
             return ev.RoundStarted(int(started[1]))
+        if (alone := cursor.rest.lower().rstrip(":.")) in self.lexicon.vocabulary.phases:
+            cursor.advance(len(cursor.text))
+            return ev.PhaseStarted(alone)
         if phase := cursor.find(self.lexicon.phases):
             cursor.accept(":")
             return ev.PhaseStarted(phase, cursor.find(self.lexicon.sides))
@@ -456,11 +462,11 @@ class PlayReader:
         return ev.EffectDeclared(name, subjects, modifiers, lasts)
 
 
-def _outcomes_follow(cursor: Cursor) -> bool:
-    """Consumes `->`, or a dash in its place. A closing `, passes` or `, miss` needs neither."""
+def _outcomes_follow(cursor: Cursor, lexicon: Lexicon) -> bool:
+    """Consumes `->`, or a dash in its place. A closing `, passes` or `, broken` needs neither."""
     after_dash = cursor.text[: cursor.position].endswith(" - ")
     has_mark = cursor.accept("->") or (cursor.peek("- ") and cursor.accept("-"))
-    return has_mark or (after_dash and bool(cursor.rest)) or bool(rolls.VERDICT.match(cursor.rest))
+    return has_mark or (after_dash and bool(cursor.rest)) or rolls.verdict_is_next(cursor, lexicon)
 
 
 def _author(cursor: Cursor) -> str:

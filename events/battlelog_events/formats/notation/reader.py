@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battlelog_events.formats.decoding import check_lines
 from battlelog_events.formats.notation import inferences
@@ -57,7 +58,9 @@ def read_battle(
     vocabulary, problems = ruleset.vocabulary, Problems(source)
     header = HeaderReader(ruleset, read_file, problems, gangs)
     lines_of_play = _read_header(numbered, header)
-    opened = header.opened()
+    opened, is_exported = header.opened(), "version" in header.values
+    if is_exported:
+        vocabulary = replace(vocabulary, own_dice={})
     play = PlayReader(Lexicon(opened, vocabulary, ruleset.weapon_name, ruleset.is_scenario_action))
     for number, line in [] if header.incomplete else [*header.reserve_lines(), *lines_of_play]:
         try:
@@ -70,7 +73,7 @@ def read_battle(
             if _starts_another_game(line):
                 break
     problems.raise_any()
-    if "version" not in header.values:
+    if not is_exported:
         opened = inferences.with_reserves(opened, play.lines)
         inferences.link_continued_actions(play.lines, play.lexicon)
         inferences.spread_unit_conditions(play.lines, play.lexicon)

@@ -18,7 +18,8 @@ _AGAIN = r"(?:re-?roll(?:ed|s)?|parried|parry)(?: to)?"
 _REROLLED = re.compile(rf">|{_AGAIN}\b(?= [\w?])|\({_AGAIN}(?= [\w+]+\))", re.I)
 _REMARK = re.compile(
     r"\((?!re-?roll)[^()]*\)|= ?\d+|\"(?!\w)|"
-    r"(?:inch(?:es)?|y(?:ar)?ds?|ok|(?:and )?(?:pass(?:ed|es)?|fail(?:ed|s)?))\b",
+    r"(?:inch(?:es)?|y(?:ar)?ds?|ok|(?:and )?(?:pass(?:ed|es)?|fail(?:ed|s)?))\b"
+    r"|, [-+]\d (?:for|from) [^,;:>]*?(?= ?(?:[,;]|->|=>|$))",
     re.I,
 )
 _TO = re.compile(r"(?:to|rolls?)\b", re.I)
@@ -34,7 +35,7 @@ _NOT_ROLLED = re.compile(r"(?:none|n/a|-(?!>))", re.I)
 _END_OF_ITEM = re.compile(r" ?(?:[,:]|->|=>|\.\.\.)")
 _NEXT_ROLL = re.compile(r"[,;]? ?(?:and then|and|then)\b|[,;]|(?:vs?\b\.?|\.)(?= \w| \")", re.I)
 _EQUALS = re.compile(" ?=")
-VERDICT = re.compile(r"(?:pass(?:e[sd])?|fail(?:s|ed)?|ok|miss(?:es|ed)?)\.?$", re.I)
+_VERDICT = re.compile(r"(?:pass(?:e[sd])?|fail(?:s|ed)?|ok|stays|holds|saved|miss(?:es|ed)?)\.?$", re.I)
 _SCATTER, _DISTANCE = "scatter", "distance"
 
 
@@ -51,6 +52,14 @@ def fact_is_next(cursor: Cursor, lexicon: Lexicon) -> bool:
     """Whether a fact such as `catching Dace` comes next among the dice."""
     is_a_roll = cursor.sees(lexicon.purposes) or _names_someone(cursor, lexicon) or cursor.peek("choosing")
     return cursor.sees(lexicon.facts) and not is_a_roll and not _reroll_word(cursor.ahead(), lexicon)
+
+
+def verdict_is_next(cursor: Cursor, lexicon: Lexicon, purpose: str | None = None) -> bool:
+    """Whether the line ends with a word such as `passed` or `broken`, which is no face of this die."""
+    if purpose and face_is_next(cursor, lexicon, purpose):
+        return False
+    states = lexicon.words(*lexicon.vocabulary.statuses, *lexicon.vocabulary.conditions)
+    return bool(_VERDICT.match(cursor.rest) or states.get(cursor.rest.removesuffix(".")))
 
 
 def check_count(rolled: list[ev.Rolled]) -> None:
@@ -96,10 +105,12 @@ def read(cursor: Cursor, lexicon: Lexicon, declared: ev.Declared) -> tuple[list[
             if not purpose or cursor.sees(lexicon.purposes) or not face_is_next(cursor, lexicon, purpose):
                 purpose, about = _purpose_and_subject(cursor, lexicon)
                 purpose = purpose if rolled else _as_first_roll(purpose, declared, lexicon)
+                purpose = lexicon.own_die(purpose, declared.actor)
             more, looked_up = _rolls_and_result(cursor, lexicon, purpose, about)
             rolled, choices = [*rolled, *more], [*choices, *looked_up]
         check_count(rolled)
-        if not cursor.match(_NEXT_ROLL) or VERDICT.match(cursor.rest) or fact_is_next(cursor, lexicon):
+        goes_on = cursor.match(_NEXT_ROLL)
+        if not goes_on or verdict_is_next(cursor, lexicon, purpose) or fact_is_next(cursor, lexicon):
             break
     return rolled, choices
 
@@ -220,6 +231,8 @@ def _rolls(cursor: Cursor, lexicon: Lexicon, name: str, about: str | None) -> li
     purpose = lexicon.vocabulary.purposes[name]
     written: list[tuple[tuple[ev.Face, ...], tuple[ev.Face, ...]]] = []
     while _FACE.match(cursor.text, cursor.position) and not cursor.ahead().match(_NEXT_ROLL):
+        if written and verdict_is_next(cursor, lexicon, name):
+            break
         if _is_distance(cursor, lexicon, name):
             # `scatter arrow 4"` is two dice.
             arrows = [ev.Rolled(name, faces, about, first) for first, faces in written]

@@ -10,6 +10,7 @@ _IRREGULAR = {
     **{"shot": "shoot", "fought": "fight", "threw": "throw", "ran": "run", "took": "take", "stood": "stand"},
     **{"fell": "fall", "held": "hold", "struck": "strike", "left": "leave", "went": "go", "got": "get"},
     **{"did": "do", "are": "is", "dropped": "drop", "stepped": "step", "rammed": "ram", "knives": "knife"},
+    **{"lobbed": "lob", "stabbed": "stab"},
 }
 _ENDING = re.compile(r"(?<=\w\w)(?:ies|ied|(?<![aeiou])y|es|ed|e|(?<!s)s)$")
 

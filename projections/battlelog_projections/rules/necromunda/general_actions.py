@@ -182,7 +182,7 @@ def take_cover(act: ActionContext) -> None:
 
 @declare.action(
     "stands up",
-    Verb(),
+    Verb(roll=vocabulary.INITIATIVE),
     citations.STAND_UP,
     "basic",
     (vocabulary.PINNED,),

@@ -1,10 +1,12 @@
 """Rolls close combat attacks: attack dice, hit modifiers and parries (pp. 40-42)."""
 
 from collections import Counter
+from itertools import permutations
 
 from battlelog_projections.kernel import Reroll
 from battlelog_projections.replay.describe import plural
 from battlelog_projections.replay.state import GameState
+from battlelog_schemas.events import WeaponUse
 from . import board, citations, core, hits, shooting, timings as when, vocabulary, weapons
 from .capabilities import Can, WeaponCan
 from .declarations import Declarations
@@ -20,9 +22,14 @@ FACTS = (vocabulary.ASSISTS, INTERFERENCE, vocabulary.FROM_BEHIND, TURNING)
 
 
 def pick_weapons(act: ActionContext) -> None:
-    """Picks the weapons that the action names. With none, the fighter is unarmed."""
+    """Picks the weapons that the action names. Blows that name none were unarmed, if their dice fit that."""
+    ctx, who, rule = act.ctx, act.fighter, citations.CLOSE_COMBAT
     uses = tuple(use for use in act.action.weapons if use.weapon != "unarmed")
-    act.weapons = weapons.named(act.ctx, act.fighter, uses, lambda each: each.fights, citations.CLOSE_COMBAT)
+    if not act.action.weapons and ctx.dice_left(vocabulary.HIT):
+        carried = [WeaponUse(key) for key, modes in who.weapons.items() if any(each.fights for each in modes)]
+        options = [held for hands in (0, 1, 2) for held in permutations(carried, hands)]
+        uses = ctx.unknown(rule, "the log does not say which weapons were used", options, presume=True)
+    act.weapons = weapons.named(ctx, who, uses, lambda each: each.fights, rule)
 
 
 def strike(

@@ -59,9 +59,11 @@ BASE = Vocabulary(
         },
     },
     rerolls={"parry": "hit"},
+    own_dice={"charge": "first to the fray"},
+    pistol_trait="Sidearm",
     headings=(
         "deployment", "priority phase", "action phase", "post-battle", "activates", "group activation",
-        "group activates", "game ends", "end of round", "end of turn",
+        "activated", "group activates", "group activated", "game ends", "end of round", "end of turn",
     ),
 )  # fmt: skip
 """The words that no module declares. A ruleset adds the rest."""
@@ -112,7 +114,7 @@ COVERED = declare.fact("covered", "flag", "cover")
 COVER = {1: PARTIAL_COVER, 2: FULL_COVER}
 SHORT_RANGE, LONG_RANGE = declare.fact("short range"), declare.fact("long range")
 FROM_BEHIND = declare.fact("from behind", "flag", "in the back", "from the rear")
-ASSISTS = declare.fact("assists", "number", "assist", "assisted by")
+ASSISTS = declare.fact("assists", "number", "assist", "assisted by", "assisting", "helping", "helped by")
 declare.synonyms(PARTIAL_COVER, "light cover", "half cover", "part cover", "soft cover", "partial")
 declare.synonyms(FULL_COVER, "heavy cover", "hard cover")
 declare.synonyms(SAVE, "armour save", "armour")

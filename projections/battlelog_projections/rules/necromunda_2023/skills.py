@@ -23,7 +23,9 @@ _OVERSEER = declare.amend("skill", "Overseer")
 _OVERSEER.written("`Vex orders Lyra at 5\": leadership 4+4`, then, if it is passed, Lyra's two actions")
 _MEDICAE = declare.amend("skill", "Medicae", shooting.medicae).needs("")
 _MEDICAE.written('`Vex treats Lyra at 1": treat 3 -> Lyra regains 1 wound`, or `Lyra flesh wound -1`')
-_TRUE_GRIT = declare.amend("skill", "True Grit", ferocity.roll_every_die, ferocity.discard_one)
+_TRUE_GRIT = declare.amend(
+    "skill", "True Grit", ferocity.roll_every_die, ferocity.discard_one, ferocity.roll_two_to_recover
+)
 _TRUE_GRIT.written("One `injury` die fewer. In place of a single die, two: `injury out flesh`")
 
 

@@ -18,7 +18,9 @@ _COWED = "The attacker's `willpower 4+4` in a `shoots` or `fights` line. A failu
 _MINDLESS_VERBS = ("moves", "charges", "fights", "finishes", "consolidates", common.REACTS, DOES, LEAVES)
 
 declare.special_rule("Inured to Insanity", 402).grants(Can.KEEP_SANE)
-hooks.charges_a_d6(declare, declare.special_rule("First to the Fray", 426))
+hooks.charges_a_d6(declare, declare.special_rule("First to the Fray", 426)).written(
+    "`first to the fray 5`, or `charge 5`"
+)
 hooks.terrifies(declare.special_rule("Terrifying", 409), ends_activation=False).written(_COWED)
 hooks.lessens_damage(declare.gear("undulating skin", 409), least=1)
 hooks.fixed_save(hooks.terrifies(declare.gear("butcher's mask", 426), ends_activation=True), 6).written(

@@ -85,6 +85,13 @@ def discard_one(injury: Injury, ability: AbilityInstance) -> None:
         results.remove(ctx.choose("the Injury die to discard", worst_first))
 
 
+@TRUE_GRIT.at(when.RECOVERING, late=True)
+def roll_two_to_recover(injury: Injury, _: AbilityInstance) -> None:
+    """The book does not say whether a Recovery test is a roll for Injury, so either reading is accepted."""
+    if injury.dice == 1 and injury.ctx.dice_left(vocabulary.INJURY) == 2:
+        injury.dice = 2
+
+
 @UNSTOPPABLE.at(when.RECOVERING)
 def unstoppable(injury: Injury, ability: AbilityInstance) -> None:
     ctx, who = injury.ctx, injury.fighter

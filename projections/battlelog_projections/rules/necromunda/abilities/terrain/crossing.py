@@ -158,10 +158,14 @@ def leap(act: ActionContext, ability: AbilityInstance) -> None:
         _slip(act, _drop(ctx))
 
 
+def _jump_penalty(height: float) -> int:
+    return -max(math.ceil((height - 2) / 2), 0)
+
+
 @_JUMP.at(when.BEGINNING)
 def jump(act: ActionContext, ability: AbilityInstance) -> None:
     ctx, height = act.ctx, features.inches(act.ctx, ability.definition.facts_needed)
-    penalty = (f'a drop of {height:g}"', -max(math.ceil((height - 2) / 2), 0))
+    penalty = (f'a drop of {height:g}"', _jump_penalty(height))
     due = _is_on_foot(act) and height > 0.5
     if due and not core.check(ctx, act.fighter, "I", ability.rule, penalty).passed:
         _slip(act, height)
@@ -174,16 +178,27 @@ def mishap(declare: Declarations, verb: str, form: Verb, rule: Rule) -> Callable
 
 @mishap(declare, "falls", Verb(distance="direct", facts=(LANDING_ON, _PITFALL.facts_needed)), FALLING.rule)
 def falls(act: ActionContext) -> None:
-    if core.can(act.ctx, act.fighter, Can.FLY):
-        act.ctx.fault(FALLING.rule, f"{act.fighter.name} flies, and cannot fall.")
+    ctx, who = act.ctx, act.fighter
+    if core.can(ctx, who, Can.FLY):
+        ctx.fault(FALLING.rule, f"{who.name} flies, and cannot fall.")
+    # The line may begin with the check that was failed. Catfall's own check comes after the landing.
+    if (ctx.dice_left(vocabulary.INITIATIVE) or 0) > bool(core.can(ctx, who, Can.CATFALL)):
+        # A jump down has a penalty for its height, and a stumble at an edge has none.
+        penalty = ctx.choose("the modifier for the height", (0, _jump_penalty(act.action.distance or 0)))
+        if _keeps_footing(act, ("the height", penalty)):
+            ctx.fault(EDGES.rule, f"{who.name} passed the Initiative check, and did not fall.")
     _slip(act, act.action.distance)
+
+
+def _keeps_footing(act: ActionContext, modifier: tuple[str, int]) -> bool:
+    rolled = core.check(act.ctx, act.fighter, "I", EDGES.rule, modifier)
+    return rolled.passed and rolled.natural != 1
 
 
 @mishap(declare, "tests footing", _FOOTING, EDGES.rule)
 def keep_footing(act: ActionContext) -> None:
     ctx, who = act.ctx, act.fighter
-    rolled = core.check(ctx, who, "I", EDGES.rule, (RAILING, bool(act.action.fact(RAILING))))
-    if not rolled.passed or rolled.natural == 1:
+    if not _keeps_footing(act, (RAILING, bool(act.action.fact(RAILING)))):
         _slip(act, _drop(ctx))
     elif act.action.fact(_PITFALL.facts_needed):
         common.pin(ctx, who.name, _PITFALL.rule)

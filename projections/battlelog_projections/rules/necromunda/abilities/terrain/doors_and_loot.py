@@ -83,7 +83,11 @@ def _as_declared(act: ActionContext, rule: Rule, opens: bool) -> bool:
 
 
 @_unprompted(
-    "operates door", Verb(facts=(LOCKED, ACCESS_CODES)), _DOOR, "simple", also=("opens door", "closes door")
+    "operates door",
+    Verb(facts=(LOCKED, ACCESS_CODES)),
+    _DOOR,
+    "simple",
+    also=("opens door", "closes door", "shuts door"),
 )
 def operate_door(act: ActionContext) -> None:
     if act.action.fact(LOCKED) and not act.action.fact(ACCESS_CODES):

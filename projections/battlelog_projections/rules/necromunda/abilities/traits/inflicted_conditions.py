@@ -12,7 +12,7 @@ declare = Declarations()
 
 HINDERED = VariableScopeNote()
 
-RAD_PHAGE = declare.roll("rad-phage", also=("rad phage", "radphage"))
+RAD_PHAGE = declare.roll("rad-phage", also=("rad phage", "radphage", "rad"))
 DISARMED, ENTANGLED = declare.condition("disarmed"), declare.condition("entangled")
 _DISARMED = declare.cited("condition", "Disarmed", 44)
 _DISARMED.written("`-> Holt disarmed`: Holt `reacts against` with no weapon")
