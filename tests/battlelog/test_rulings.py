@@ -123,6 +123,13 @@ def test_a_typed_miss_is_a_miss(data, typed):
     assert (holt.status, holt.wounds, holt.counters) == ("active", 1, {})
 
 
+@pytest.mark.parametrize("typed", ["nobody missed", "didnt miss", "cannot miss", "not a miss", "Holt missed"])
+def test_words_that_do_not_say_the_attacker_missed_rule_nothing(data, typed):
+    game, shot = store_battle(data, TOLL_GATE)
+    with pytest.raises(BadInput):
+        battlelog.rule(game, "correct", shot, instead=typed, **SIGNED)
+
+
 @pytest.mark.parametrize(
     "ruling",
     [

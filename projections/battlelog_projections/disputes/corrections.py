@@ -17,10 +17,6 @@ from battlelog_projections.replay.steps import Step, StepEvents, step_from
 from battlelog_schemas import events as ev
 from battlelog_schemas.errors import BadInput
 
-_IT_MISSED = re.compile(
-    r"(?i)\s*(?:(?!(?:no|not|never)\b)(?:the )?\w+ |->\s*)?(?:(?:was|is) )?(?:a )?miss(?:ed|es)?\W*"
-)
-
 
 class RollDue(Struct, frozen=True):
     """A roll that the rules call for and the step lacks. `about` is the name to log it under."""
@@ -88,7 +84,7 @@ class Corrector:
         return trial.due if trial else None
 
     def _read(self, typed: str) -> Step:
-        if _IT_MISSED.fullmatch(typed):
+        if _says_it_missed(typed, self.action.actor or "it"):
             return self._numbered(as_a_miss(self.played))
         step = notation_codec.parse_step(typed, self.review.game.opened, self.played.seq)
         if not isinstance(step.marker, ev.Declared):
@@ -153,6 +149,11 @@ class Corrector:
         judgement = auditor.fill_in(replace(step))
         violations = [found for found in judgement.report.violations if found.seq == step.seq]
         return Scene(judgement.report, self.auditor.state, auditor.state, violations)
+
+
+def _says_it_missed(typed: str, attacker: str) -> bool:
+    subject = rf"it|that|s?he|they|shot|attack|the \w+|{re.escape(attacker)}|->"
+    return bool(re.fullmatch(rf"(?i)\s*(?:(?:{subject})\s*)?(?:(?:was|is) )?(?:a )?miss(?:ed|es)?\W*", typed))
 
 
 def as_a_miss(step: Step) -> StepEvents:

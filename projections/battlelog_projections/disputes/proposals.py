@@ -72,7 +72,7 @@ class Proposal(Struct, frozen=True):
     def summary(self) -> str:
         """What it does to its step, which matters even when it has no `effects` on the game's state."""
         on_a_step = "" if self.decision.about is None else _SUMMARIES.get(self.decision.kind, "")
-        return on_a_step if self.effects() else f"{on_a_step} Every model stays as it is now."
+        return on_a_step if self.effects() else f"{on_a_step} Every model stays as it is now.".lstrip()
 
     def effects(self) -> list[str]:
         """Everything that it changes, in words."""
