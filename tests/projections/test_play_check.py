@@ -53,6 +53,13 @@ def test_the_audit_judges_how_the_attack_ended():
     assert "p. 36" in check.verdict(True).text
 
 
+@pytest.mark.parametrize("rules", EDITIONS)
+def test_a_charge_that_falls_short_is_not_called_a_miss(rules):
+    check = tapped(attack("chainsword", 8, charging=True, rules=rules), "1")
+    assert check.outcome == "the charge falls short"
+    assert check.verdict(check.endings["the charge fell short"]).kind == "right"
+
+
 def test_an_aim_or_an_assist_that_was_not_picked_excuses_nothing():
     shot = tapped(attack(inches=20), "3", "1")
     assert shot.verdict(shot.endings["target left pinned"]).kind == "wrong"

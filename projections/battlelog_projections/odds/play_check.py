@@ -111,7 +111,14 @@ class PlayCheck:
         if self.question or self._prompter.unsure or self._prompter.gave_up:
             return None
         told = describe_outcomes(state_paths.difference(self._auditor.state, self._prompter.state))
-        return ", ".join(["a miss"] * self._prompter.missed + told) or "no effect"
+        failure = ["the charge falls short"] if self._fell_short else ["a miss"] * self._prompter.missed
+        return ", ".join(failure + told) or "no effect"
+
+    @property
+    def _fell_short(self) -> bool:
+        """Whether it is a charge that ended on a failed roll for its length."""
+        die = self.tested
+        return bool(die and die.target_number and not die.passed and "short" in die.target_number.words[1])
 
     @property
     def tested(self) -> RollReport | None:
@@ -139,7 +146,7 @@ class PlayCheck:
         usual = [each for each in statuses_for(self.attack) if each != ENGAGED or not self.attack.ranged]
         statuses = (status for status in words.statuses if status in (*usual, now, *words.down, *words.lost))
         found: dict[str, Claim] = {
-            "it all missed": ev.Missed(),
+            "the charge fell short" if self._fell_short else "it all missed": ev.Missed(),
             "target lost 1 wound": ev.WoundsLost(target, 1),
         }
         if FLESH_WOUND in words.counters:

@@ -94,6 +94,7 @@ def charge(ctx: Context, action: Declared) -> None:
         turns.update(ctx, left=0, over=True)
         return
     if not _reaches(ctx, action):
+        ctx.evaded = True
         return
     down = ctx.status(target) == words.SERIOUSLY_INJURED
     if not down:
