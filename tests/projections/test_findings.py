@@ -162,3 +162,20 @@ def test_wound_rolls_of_two_weapons_may_be_in_dice_order_or_weapon_by_weapon(wou
     charge = 'Vex charges Holt with axe and stub gun at 3": charge 1, hit 4 4 4 1 1, firepower 1'
     play = f"round 1\npriority: Ash 5, Iron 2\n{charge}, wound {wounds}, save 6"
     assert (findings(game(header + play)) == []) == legal
+
+
+@pytest.mark.parametrize(("die", "listed"), [(2, True), (3, False)])
+def test_an_unlogged_aim_is_listed_only_if_the_shot_needed_it(die, listed):
+    shot = f'Ann shoots Gun with lasgun at 20": hit {die}, firepower 1, wound 1'  # BS 3+, at long range.
+    report = audited("detail: attacks", shot)
+    assert not report.violations
+    assert ("Aim" in [gap.rule.name for gap in report.gaps]) == listed
+
+
+@pytest.mark.parametrize(("inches", "penalty", "most"), [(8, 0, 7), (5, 3, 4)])
+def test_a_charge_with_no_die_that_no_die_could_make_is_explained(inches, penalty, most):
+    # Movement 4" and a D3.
+    mud = f'effect "Mud" on Ann, for the game: charge -{penalty}'
+    charge = f'Ann charges Gun with fighting knife at {inches}": hit 1 1'
+    [violation] = audited("detail: attacks", mud, charge, ann="fighting knife").violations
+    assert f'could charge at most {most}"' in violation.message

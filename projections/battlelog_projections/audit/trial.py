@@ -356,6 +356,11 @@ class Trial(RulesContext[S]):
             self.unchecked(rule, why)
         return options[self._pick(len(options), "presumption" if presume else "guess")]
 
+    def unlogged_bonus(self, rule: Rule, why: str) -> int:
+        if bonus := self._pick(2, "presumption"):
+            self.unchecked(rule, why)
+        return bonus
+
     @property
     def guessing(self) -> bool:
         return self.uncertain

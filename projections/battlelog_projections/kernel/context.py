@@ -80,7 +80,7 @@ class RulesContext(ABC, Generic[S]):
         self.missed = False
         """Set when an attack hits nothing."""
         self.evaded = False
-        """Set when every hit is cancelled, as by a dodge. Players may call that a miss."""
+        """Set when an attack fails in another way that players may call a miss, as by a dodge."""
         evolve(self.state, marker)
 
     def play(self) -> bool:
@@ -255,6 +255,10 @@ class RulesContext(ABC, Generic[S]):
         Outcomes are filled in where all options agree or, with `presume`, from the first option that fits.
         """
         return options[0]
+
+    def unlogged_bonus(self, rule: Rule, why: str) -> int:
+        """A +1 that unlogged play may have earned. It counts as unchecked only if the step needs it."""
+        return self.unknown(rule, why, (0, 1), presume=True)
 
     @property
     def guessing(self) -> bool:

@@ -122,18 +122,28 @@ def _also_engaged(act: ActionContext) -> list[str]:
     return [name for name in named if ctx.choose(f"{name} is Engaged too", (False, True))]
 
 
+def _close_in_without_die(
+    ctx: Context, name: str, movement: Movement, gap: float | None
+) -> tuple[bool, float]:
+    """The die is part of the move, so a log that leaves moves out may lack it."""
+    rule, why = citations.CHARGE, "its die was not logged"
+    ctx.unchecked(rule, why)
+    inches = movement.inches + sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
+    furthest = inches + len(ctx.ruleset.die(ctx.state, movement.die or CHARGE).faces)
+    if gap is not None and gap > furthest:
+        too_far = f'{name} could charge at most {furthest:g}", and had {gap:g}" to cover.'
+        ctx.explain_roll_count(vocabulary.HIT, rule, lambda: too_far)
+        return False, furthest
+    sure = gap is not None and gap <= inches + 1
+    return sure or ctx.unknown(rule, why, (True, False)), furthest
+
+
 def _close_in(act: ActionContext, movement: Movement, gap: float | None) -> tuple[bool, float]:
     """Whether the charge makes base contact, and how far it could go."""
     ctx, name = act.ctx, act.fighter.name
     die = movement.die or CHARGE
     if movement.rolls and ctx.state.detail != "every roll" and ctx.dice_left(die) == 0:
-        # The die is part of the move, and such a log leaves moves out.
-        ctx.unchecked(citations.CHARGE, "its die was not logged")
-        furthest = movement.inches + len(ctx.ruleset.die(ctx.state, die).faces)
-        furthest += sum(by for _, by in ctx.effect_modifiers(CHARGE, name))
-        may_reach, may_fail = gap is None or gap <= furthest, gap is None or gap > movement.inches + 1
-        options = [reached for reached, possible in ((True, may_reach), (False, may_fail)) if possible]
-        return ctx.unknown(citations.CHARGE, "its die was not logged", options), furthest
+        return _close_in_without_die(ctx, name, movement, gap)
     if gap is None:
         extra = ctx.number(die, citations.CHARGE, name) if movement.rolls else 0
         made_contact = ctx.unknown(citations.CHARGE, citations.NEEDS_DISTANCE, (True, False))

@@ -104,7 +104,7 @@ def _aim(act: ActionContext) -> int:
         return 1
     if act.aim or not ctx.rules_state.after_gap or act.cost == "double":
         return act.aim
-    return ctx.unknown(citations.AIM, "the action before this one was not logged", (0, 1), presume=True)
+    return ctx.unlogged_bonus(citations.AIM, "the shot needed one, and the action before it was not logged")
 
 
 def _fire(attack: Attack, inches: float | None) -> list[Hit]:
