@@ -7,7 +7,7 @@ from msgspec import Struct
 from battlelog_projections.audit.report import Report
 from battlelog_projections.kernel import Flag, Procedure, Rule, TargetNumber
 from battlelog_projections.post_battle import SheetLine
-from battlelog_projections.replay.fold import evolve
+from battlelog_projections.replay.fold import apply_step
 from battlelog_projections.replay.state import GameState
 from battlelog_projections.replay.steps import Step
 from battlelog_schemas import events as ev
@@ -139,8 +139,7 @@ def _follow(steps: Sequence[Step], state: GameState, tables: Tables) -> dict[str
                     found[helper].awards.append((tables.xp.help, f"helping {outcome.model}"))
         if _rallied(step):
             found[_actor(step) or ""].awards.append((tables.xp.rally, "rallying"))
-        for event in (step.marker, *step.outcomes):
-            evolve(state, event)
+        apply_step(state, step)
     for (enemy, victim, _), counts in maimed.items():
         if counts and tables.xp.serious_injury:
             found[enemy].awards.append((tables.xp.serious_injury, f"seriously injuring {victim}"))

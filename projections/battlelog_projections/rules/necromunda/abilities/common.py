@@ -23,6 +23,7 @@ from .. import (
     timings as when,
     vocabulary,
 )
+from ..actions import is_attack as is_attack
 from ..capabilities import Can, WeaponCan
 from ..declarations import Declarations
 from ..fighters import CONFERRED, Fighter, WieldedWeapon, wielded
@@ -92,10 +93,6 @@ def is_last(act: ActionContext) -> bool:
     activation = act.ctx.rules_state.activation
     spent = activation is not None and not activation.left and not act.interrupts
     return spent and not act.action.fact(close_combat.INTERRUPTED)
-
-
-def is_attack(act: ActionContext) -> bool:
-    return act.ruleset.vocabulary.verbs[act.action.verb].role == "attack"
 
 
 def is_move(act: ActionContext) -> bool:

@@ -161,7 +161,7 @@ def roll_injury(ctx: Context, who: Fighter, dice: int = 1) -> None:
     before = ctx.status(who.name)
     casualties.injure(when.Injury(ctx, who, dice), who.name)
     now = ctx.status(who.name)
-    if now != before and now in (vocabulary.SERIOUSLY_INJURED, vocabulary.OUT_OF_ACTION):
+    if now != before and now in vocabulary.DOWN_OR_OUT:
         casualties.nerve_checks(ctx, who)
 
 
