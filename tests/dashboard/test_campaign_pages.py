@@ -115,6 +115,14 @@ def test_a_game_that_the_opponent_entered_first_is_not_entered_twice(open_view, 
     assert list(lobbies.waiting(data)) == []
 
 
+def test_a_scenario_off_the_list_is_named_in_a_box_of_its_own(open_view, ash, data):
+    app = open_view("my_gang", ash.grant_of("Ann")).pills[0].set_value(["Bob"]).run()
+    assert not labelled(app.selectbox, "Scenario").proto.accept_new_options
+    labelled(pick(app, "Scenario", "Another").text_input, "Its name").set_value("Sump Race")
+    press(app, "Open the game")
+    assert [each.opened.scenario for each in lobbies.waiting(data)] == ["Sump Race"]
+
+
 def test_the_arbitrator_adjusts_an_absent_players_gang_with_a_reason(open_view, ash, data):
     app = press(open_view("my_gang", ORGANISER, player="Bob"), "Adjust a gang", "Reputation")
     app.number_input[0].set_value(3)

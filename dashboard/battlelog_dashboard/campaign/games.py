@@ -14,6 +14,7 @@ from battlelog_projections.campaign.state import Chapter
 
 _RECORD, _RESULT = "Record it on our phones", "Enter only the result"
 _DRAW = ""
+_ANOTHER = "Another scenario"
 
 
 def show_tables(service: CampaignService, player: str) -> None:
@@ -56,10 +57,10 @@ def show_form(service: CampaignService, player: str) -> None:
         same_gangs = set(battle.ratings) == {player, *against}
         if same_gangs and battle.cycle == campaign.cycle and battle.status == "counted":
             st.info(ui.plain(f'"{battle.title}" is entered already. Go on only if this is another game.'))
-    scenarios = service.rules.ruleset.scenario_names()
-    st.selectbox(
-        "Scenario", scenarios, None, key=f"{key} scenario", placeholder="Not chosen", accept_new_options=True
-    )
+    scenarios = [*service.rules.ruleset.scenario_names(), _ANOTHER]
+    # A box that accepted new options would take a half-typed search for one.
+    if st.selectbox("Scenario", scenarios, None, key=f"{key} scenario", placeholder="Not chosen") == _ANOTHER:
+        st.text_input("Its name", key=f"{key} own scenario")
     stakes = {name: f"{name} ({holder or 'unclaimed'})" for name, holder in campaign.territories.items()}
     stakes = (stakes or {name: name for name in service.rules.tables.territories}) | {NO_TERRITORY: "None"}
     st.selectbox(
@@ -89,6 +90,8 @@ def _store(player: str, key: str, how: str, now: CampaignService) -> Chapter | N
     against, scenario, stake = (
         st.session_state[f"{key} {name}"] for name in ("against", "scenario", "stake")
     )
+    if scenario == _ANOTHER:
+        scenario = st.session_state.get(f"{key} own scenario")
     if how == _RESULT:
         return now.report_result([player, *against], st.session_state[f"{key} winner"], scenario, stake)
     now.open_game([player, *against], scenario, stake)
