@@ -131,5 +131,4 @@ def side_token(game: str, side: str) -> str:
 
 
 def file_name(review: Review, suffix: str) -> str:
-    name = re.sub(r"[\W_]+", "-", review.game.opened.label or review.game.id).strip("-")
-    return f"{name[:60] or 'game'}{suffix}"
+    return ui.file_stem(review.game.opened.label or review.game.id, "game") + suffix

@@ -95,4 +95,9 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def file_stem(name: str, otherwise: str) -> str:
+    """A name's letters and digits, as the start of a download's name."""
+    return re.sub(r"[\W_]+", "-", name).strip("-")[:60] or otherwise
+
+
 download = partial(st.download_button, on_click="ignore", icon=":material/download:")

@@ -120,6 +120,7 @@ def test_two_gangs_play_a_game_from_their_phones(server, visit):
     with bob.expect_download() as saved:
         bob.get_by_role("button", name="Spreadsheet").click()
     assert read_roster(saved.value.path().read_bytes(), "gang.csv").credits == played.gang("Bob").credits
+    assert saved.value.suggested_filename == "Bob-gang.csv"
     with bob.expect_download() as saved:
         bob.get_by_role("button", name="Cards to print").click()
     cards = saved.value.path().read_text(encoding="utf-8")

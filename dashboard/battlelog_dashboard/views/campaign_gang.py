@@ -84,11 +84,12 @@ with left.container(gap="xsmall"):
     for fighter in sorted(gang.fighters.values(), key=lambda each: each.gone):
         show_fighter(service, gang, fighter, models.get(fighter.id))
     if gang.fighters:
+        stem = ui.file_stem(player, "my")
         with st.container(horizontal=True):
             ui.download(
-                "Cards to print", partial(printed, service, player), "fighter-cards.html", "text/html"
+                "Cards to print", partial(printed, service, player), f"{stem}-cards.html", "text/html"
             )
-            ui.download("Spreadsheet", partial(service.spreadsheet, player), "gang.csv", "text/csv")
+            ui.download("Spreadsheet", partial(service.spreadsheet, player), f"{stem}-gang.csv", "text/csv")
         widgets.advise(sheet.advice)
     else:
         st.caption("Nobody has been hired yet.")
