@@ -57,7 +57,8 @@ SECTIONS = [
         "Referee",
         "gavel",
         [
-            View("referee", "Cases"),
+            View("cases", "Cases"),
+            View("referee", "Referee", by_link_only),
             View("receipt", "Check a receipt"),
             View("compare", "Compare logs"),
             View("playouts", "Playouts", roles.is_organiser),

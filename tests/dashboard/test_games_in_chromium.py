@@ -58,6 +58,8 @@ def test_a_game_is_uploaded_replayed_disputed_and_ruled_on(server, visit):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the case").click()
     assert "Referee 01 ruled that" in saved.value.path().read_text(encoding="utf-8")
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Referee").click()
+    expect(page.get_by_text("Settled (1)")).to_be_visible()
 
 
 def test_an_upload_is_ruled_a_miss_in_three_clicks_and_a_double_click_rules_once(server, visit):

@@ -99,7 +99,7 @@ def offer_to_keep(check: PlayCheck, verdict: Verdict) -> None:
             case = kept_cases.case(table, str(attack), check.dice, f"{verdict.heading}. {verdict.text}", note)
             service.decide(lambda now: kept_cases.keep(now, case, table.seats), grant)
             st.success(ui.plain(f"Kept against {table.title}. It changes no result or figure."))
-            ui.link("referee", "See it in Referee", "gavel")
+            ui.link("cases", "See it in Referee", "gavel")
 
 
 def show_check(attack: Attack) -> None:

@@ -21,7 +21,7 @@ STARTING_POINTS = {
     ],
     "I am refereeing": [
         ("check", "Check a play", "casino"),
-        ("referee", "Settle a dispute", "gavel"),
+        ("cases", "Settle a dispute", "gavel"),
         ("receipt", "Check a receipt", "receipt_long"),
         ("games", "Replay a game", "swords"),
     ],
