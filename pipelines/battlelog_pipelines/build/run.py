@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
+import pyarrow as pa
 from filelock import FileLock
 
 from battlelog_events.store.ledger import read_ledger
@@ -69,6 +70,7 @@ def build(
         if report.games >= STORED_FROM_GAMES:
             from battlelog_pipelines.statistics.defaults import store_default_answers
 
+            pa.default_memory_pool().release_unused()  # Makes room for the statistics.
             store_default_answers(folder, STORED_FROM_GAMES)
     return report
 
