@@ -48,7 +48,7 @@ def test_a_typed_result_is_never_replaced_by_a_players_claim(desk, laptop, phone
     expect(bob.get_by_text("Ann says: Ann wins.")).to_be_visible()
     settle(bob)
     press(bob, "Send the result")
-    expect(ann.get_by_text("Your results differ")).to_be_visible()
+    expect(ann.get_by_text("Your results differ. The organiser")).to_be_visible()
     expect(laptop.get_by_text("Disputed", exact=True)).to_be_visible()
     for claim in ("Ann says: Ann wins. Score: Ann 3, Bob 1.", "Bob says: Bob wins. Score: Ann 0, Bob 4."):
         expect(laptop.get_by_test_id("stText").filter(has_text=claim)).to_be_visible()

@@ -89,8 +89,9 @@ def answer(request: Request) -> pa.Table:
 
 
 def main() -> None:
-    # The same computer may be recording games, which come first. DuckDB's threads inherit this.
-    psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+    # The same computer may be recording games, which come first. At the very lowest priority a busy
+    # computer would leave a query no time at all. DuckDB's threads inherit this.
+    psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
     try:
         table = answer(msgspec.json.decode(sys.stdin.buffer.read(), type=Request))
     except BadInput as error:
