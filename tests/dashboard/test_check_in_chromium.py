@@ -1,8 +1,9 @@
 """A disputed shot with no log, on a phone. Every tap from the home page counts, and nothing is typed."""
 
 import re
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError as TimedOut, expect
 
 from tests.dashboard.browsing import fits, settle
 from tests.dashboard.test_odds_page import event_with_rosters
@@ -31,10 +32,15 @@ class Thumb:
         self.tap(self.page.get_by_test_id("stMain").locator("button", has_text=re.compile(f"^{text}$")))
 
     def select(self, label, wanted):
-        """Opens a list, scrolls it to an option, and taps that."""
-        self.tap(self.page.get_by_role("combobox", name=re.compile(f"{label}$")))
-        self.page.wait_for_function(SCROLL_TO, arg=wanted)
-        self.tap(self.page.get_by_role("option", name=wanted, exact=True))
+        """Opens a list, scrolls it to an option, and taps that. A list closes if it is redrawn meanwhile."""
+        self.taps += 2
+        for _ in range(8):
+            settle(self.page)
+            self.page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
+            with suppress(TimedOut):
+                self.page.wait_for_function(SCROLL_TO, arg=wanted, timeout=8000)
+                return self.page.get_by_role("option", name=wanted, exact=True).click(timeout=4000)
+        raise AssertionError(f'The list never offered "{wanted}".')
 
 
 def check_a_shot(page, attacker, target, *, rosters):

@@ -95,7 +95,10 @@ class Tactics:
         ranked = sorted(usable.values(), key=lambda each: (each.shoots, -self._power(each), each.use.weapon))
         if ranked and ranked[0].can(WeaponCan.TWO_HANDED):
             return (ranked[0].use,)
-        return tuple(weapon.use for weapon in ranked if not weapon.can(WeaponCan.TWO_HANDED))[:2]
+        uses = tuple(weapon.use for weapon in ranked if not weapon.can(WeaponCan.TWO_HANDED))[:2]
+        # A log that names no weapon leaves open whether an empty pistol was used.
+        armed = any(weapon.fights for weapon in self.fighter.all_weapons())
+        return uses or (WeaponUse("unarmed"),) * armed
 
     def _power(self, weapon: WieldedWeapon) -> float:
         strength = weapon.scaled("strength", self.fighter.base("S")) or 3
