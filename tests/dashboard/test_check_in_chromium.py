@@ -32,15 +32,20 @@ class Thumb:
         self.tap(self.page.get_by_test_id("stMain").locator("button", has_text=re.compile(f"^{text}$")))
 
     def select(self, label, wanted):
-        """Opens a list, scrolls it to an option, and taps that. A list closes if it is redrawn meanwhile."""
+        """Opens a list, scrolls it to an option, and taps that.
+
+        It tries again if a redraw closed the list, or moved another option under the tap.
+        """
         self.taps += 2
+        box = self.page.get_by_role("combobox", name=re.compile(f"{label}$"))
         for _ in range(8):
             settle(self.page)
-            self.page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
-            with suppress(TimedOut):
+            box.click()
+            with suppress(TimedOut, AssertionError):
                 self.page.wait_for_function(SCROLL_TO, arg=wanted, timeout=8000)
-                return self.page.get_by_role("option", name=wanted, exact=True).click(timeout=4000)
-        raise AssertionError(f'The list never offered "{wanted}".')
+                self.page.get_by_role("option", name=wanted, exact=True).click(timeout=4000)
+                return expect(box).to_have_value(wanted, timeout=4000)
+        raise AssertionError(f'"{wanted}" could not be chosen.')
 
 
 def check_a_shot(page, attacker, target, *, rosters):
